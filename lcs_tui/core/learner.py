@@ -1,0 +1,226 @@
+"""What a learner provides beside its compiled state, and how a user's rules get into a population."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from lcs_tui.core.bits import bits_text, words_for
+from lcs_tui.core.driver import Run
+from lcs_tui.core.errors import InputError
+from lcs_tui.core.events import Events
+from lcs_tui.core.population import TYPED, Population, add, delist, enlist
+from lcs_tui.core.records import Array
+from lcs_tui.core.settings import Settings, Value
+from lcs_tui.core.ternary import genome_text, mismatches, to_genome
+from lcs_tui.core.views import Column, Insight, Line, Notice
+from lcs_tui.core.world import Interface
+
+MOST_RULES = 200_000
+
+
+@dataclass(frozen=True)
+class RuleSpec:
+    """A rule as people and files give it. `numbers` holds whichever of the learner's columns were stated."""
+
+    patterns: tuple[str, ...]
+    action: int = 0
+    negated: bool = False
+    numbers: dict[str, float] = field(default_factory=dict)
+    protected: bool = False
+
+
+class Preset(NamedTuple):
+    about: str
+    values: dict[str, Value]
+
+
+class Moment(NamedTuple):
+    """A learner's state in some cycle, and that cycle's events up to then."""
+
+    state: Any
+    run: Run
+    events: Events
+
+
+class Fit(NamedTuple):
+    """How one condition of a rule meets the message that comes nearest to it."""
+
+    label: str
+    pattern: str
+    message: str
+    failing: list[int]
+    satisfied: bool
+
+
+class Learner(ABC):
+    """Holds no changing state. Its state is a NamedTuple with `settings`, a `population` and a method `advance`."""
+
+    name: ClassVar[str]
+    about: ClassVar[str]
+    phases: ClassVar[dict[str, str]]
+    """Each phase's name and what it does, in the order of their numbers."""
+    settings: ClassVar[type[Settings]]
+    columns: ClassVar[tuple[Column, ...]]
+    """The first is the rule's worth, which its ledger accounts for."""
+    part_names: ClassVar[tuple[str, ...]] = ("condition",)
+
+    def __init__(self, interface: Interface, names: Mapping[str, str] | None = None) -> None:
+        self.interface = interface
+        self.vocabulary = interface.vocabulary
+        self.width = interface.bits
+        self.names = dict(names or {})
+        """Users' names for internal messages, and their bits."""
+
+    @classmethod
+    def objection(cls, interface: Interface) -> str | None:
+        """Why it cannot run in such a world, if it cannot."""
+        return None
+
+    def defaults(self) -> dict[str, Value]:
+        """The settings whose default depends on the world's size."""
+        return {}
+
+    def presets(self) -> dict[str, Preset]:
+        return {}
+
+    def first_rules(self) -> list[RuleSpec]:
+        return []
+
+    @abstractmethod
+    def new_state(self, settings: Mapping[str, Value], room: int) -> Any:
+        """An empty learner with slots for `room` rules."""
+
+    @abstractmethod
+    def check(self, state: Any, run: Run) -> None:
+        """Refuses a state, read from a file, that would send compiled code out of bounds."""
+
+    # Notation
+
+    def parse(self, condition: str, action: str) -> RuleSpec:
+        return RuleSpec((self.vocabulary.parse_condition(condition),), self.vocabulary.parse_action(action))
+
+    def write(self, rule: RuleSpec, words: bool) -> tuple[str, str]:
+        (condition,) = rule.patterns
+        return self.vocabulary.describe(condition) if words else condition, self.vocabulary.actions[rule.action]
+
+    def parse_message(self, text: str) -> str:
+        """A pattern for messages on the board."""
+        return self.vocabulary.parse_condition(text)
+
+    def name_message(self, name: str, bits: str) -> None:
+        raise InputError(f"{self.name} has no internal messages to name; holland has")
+
+    def shown(self, patterns: Sequence[str]) -> list[slice]:
+        """The positions of each pattern that mean something."""
+        return [slice(0, self.width)]
+
+    # Editing
+
+    @abstractmethod
+    def fresh_numbers(self, settings: Any) -> dict[str, float]:
+        """The numbers of a user's rule that states none."""
+
+    def check_numbers(self, numbers: Mapping[str, float], settings: Any) -> None:  # noqa: B027
+        """Refuses numbers that are each in range but cannot hold together."""
+
+    def set_numbers(self, state: Any, slot: int, numbers: Mapping[str, float]) -> None:
+        """Writes a user's values into the rule in `slot`. A learner extends this with what follows from them."""
+        for name, value in numbers.items():
+            state.population.rules[slot][name] = value
+
+    @abstractmethod
+    def withdraw(self, state: Any, slot: int) -> None:
+        """Takes the rule in `slot` out of the cycle under way."""
+
+    @abstractmethod
+    def delete(self, state: Any, run: Run, slot: int) -> None: ...
+
+    @abstractmethod
+    def make_room(self, state: Any, run: Run) -> None:
+        """Deletes rules, as it does when learning, until the population is within its limit."""
+
+    def parse_posting(self, text: str) -> str:
+        """The bits of a message that a user wants on the board."""
+        raise InputError(f"{self.name} reads only the situation; change the learner to holland to post messages")
+
+    def post(self, state: Any, run: Run, message: str) -> None:
+        raise NotImplementedError
+
+    def read(self, population: Population, slot: int) -> RuleSpec:
+        rule = population.rules[slot]
+        numbers = {column.name: rule[column.name].item() for column in self.columns if column.range}
+        patterns = self.patterns(population.genomes[slot])
+        return RuleSpec(patterns, int(rule.action), bool(rule.negated), numbers, bool(rule.protected))
+
+    def patterns(self, genome: Array) -> tuple[str, ...]:
+        return genome_text(genome, len(self.part_names), self.width)
+
+    def genome(self, rule: RuleSpec) -> Array:
+        return to_genome(rule.patterns, words_for(self.width))
+
+    def insert(self, state: Any, run: Run, rule: RuleSpec, origin: int) -> int:
+        """Adds a user's rule and returns its slot. The caller makes room afterwards."""
+        slot = add(state.population, self.genome(rule), rule.action, origin, int(run.clock.cycles))
+        self._fill(state, slot, rule, self.fresh_numbers(state.settings) | rule.numbers)
+        return slot
+
+    def revise(self, state: Any, slot: int, rule: RuleSpec) -> None:
+        population = state.population
+        before = self.read(population, slot)
+        if (before.patterns, before.action, before.negated) != (rule.patterns, rule.action, rule.negated):
+            self.withdraw(state, slot)
+            delist(population, slot)
+            population.genomes[slot], population.rules[slot].action = self.genome(rule), rule.action
+            enlist(population, slot)
+            birth = population.births[slot]
+            birth.origin, birth.mother, birth.father = TYPED, 0, 0
+        self._fill(state, slot, rule, rule.numbers)
+
+    def _fill(self, state: Any, slot: int, rule: RuleSpec, numbers: Mapping[str, float]) -> None:
+        self.set_numbers(state, slot, {"negated": rule.negated, "protected": rule.protected, **numbers})
+
+    # Looking
+
+    def copies(self, rules: Array) -> Array:
+        """How many rules each record stands for."""
+        return np.asarray(rules["id"] > 0)
+
+    def generality(self, population: Population) -> float:
+        """The share of # in the conditions."""
+        copies = self.copies(population.rules[:])
+        positions = np.bitwise_count(population.genomes[:, ::2].view(np.uint64)).sum(axis=1)
+        return float(1 - positions @ copies / (copies.sum() * self.width)) if population.census.rules else 0.0
+
+    def dying(self, state: Any, rules: Array) -> Array:
+        """Which of `rules` are first in line for deletion."""
+        return np.zeros(len(rules), bool)
+
+    def situation(self, run: Run) -> str:
+        return bits_text(run.port.situation, self.interface.bits)
+
+    def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
+        """How each condition of `rule` meets what the learner has before it now."""
+        situation = self.situation(now.run)
+        failing = mismatches(rule.patterns[0], situation)
+        return [Fit("condition", rule.patterns[0], situation, failing, not failing)]
+
+    def situation_pattern(self, rule: RuleSpec) -> str | None:
+        """What `rule` asks of the situation; None if it reads only other messages."""
+        return rule.patterns[0]
+
+    @abstractmethod
+    def insight(self, now: Moment) -> Insight: ...
+
+    @abstractmethod
+    def board(self, now: Moment, words: bool) -> list[Notice]: ...
+
+    @abstractmethod
+    def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
+        """One sentence for the `phase` just run, from its `events`. The world words the action itself."""
+
+    @abstractmethod
+    def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
+        """What led to the action of the last of `moments`, which are consecutive cycles."""

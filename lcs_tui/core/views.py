@@ -1,0 +1,112 @@
+"""The plain data in which learners and worlds describe themselves to the screen."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lcs_tui.core.records import Array
+
+
+class Span(NamedTuple):
+    """Text, and a role that the stylesheet gives a look: plain, dim, strong, good, bad, accent, ..."""
+
+    text: str
+    role: str = "plain"
+
+
+class Line(NamedTuple):
+    spans: tuple[Span, ...]
+    rule: int | None = None
+    """The rule that the line leads to."""
+
+    def __str__(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+
+def line(*parts: str | tuple[str, str], rule: int | None = None) -> Line:
+    return Line(tuple(Span(part) if isinstance(part, str) else Span(*part) for part in parts), rule)
+
+
+class Notice(NamedTuple):
+    """A row of the bulletin board. With no `source` it is a heading."""
+
+    source: str
+    text: str
+    note: str = ""
+    role: str = "plain"
+
+
+@dataclass(frozen=True)
+class Column:
+    """A number that every rule has. A user can set it if it has a range."""
+
+    name: str
+    title: str
+    help: str
+    range: tuple[float, float] | None = None
+    whole: bool = False
+
+
+class Tile(NamedTuple):
+    glyph: str
+    role: str
+    meaning: str = ""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A world as it stands: a grid of numbers that index `tiles`, lines of text, or both."""
+
+    caption: str
+    lines: list[Line] = field(default_factory=list)
+    grid: Array | None = None
+    tiles: tuple[Tile, ...] = ()
+    focus: tuple[int, int] = (0, 0)
+    """The row and column to keep in view."""
+    heat: Array | None = None
+    """How much the learner likes each square, from 0 to 1."""
+
+
+class Link(NamedTuple):
+    """A rule on the way to a reward, and its strength once that trial was paid for."""
+
+    rule: int
+    action: int
+    strength: float
+
+
+@dataclass(frozen=True)
+class Insight:
+    """What a learner lends to the world's picture."""
+
+    ratings: Array | None = None
+    """How much it likes each action now, from 0 to 1."""
+    passes: dict[int, list[Link]] = field(default_factory=dict)
+    """The chain of rules behind each of the latest rewards, by the reward's number."""
+
+
+def figure(value: float) -> str:
+    """A number with about four digits that matter."""
+    size = abs(value)
+    if size >= 1000 or value == round(value):
+        return f"{round(value):,}"
+    if size < 0.001:
+        return f"{value:.0e}"
+    return f"{value:.{1 if size >= 100 else 2 if size >= 1 else 3}f}".rstrip("0").rstrip(".")
+
+
+def count(number: float, noun: str, plural: str = "") -> str:
+    return f"{int(number):,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def name_rules(ids: Array | list[int], most: int = 4) -> str:
+    """`rule 3`, `rules 3, 5 and 8`, or `rules 3, 5, 8, 9 and 12 more`."""
+    names = [str(each) for each in ids[:most]]
+    if len(ids) > most:
+        names.append(f"{len(ids) - most:,} more")
+    if len(names) < 2:
+        return f"rule {names[0]}" if names else "no rule"
+    return f"rules {', '.join(names[:-1])} and {names[-1]}"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

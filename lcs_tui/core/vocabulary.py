@@ -1,0 +1,119 @@
+"""A world's words for its situations and actions, and the way between words and bits."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+from lcs_tui.core.errors import InputError, quote, unknown
+from lcs_tui.core.ternary import mismatches
+
+ANYTHING = "anything"
+
+
+@dataclass(frozen=True)
+class Field:
+    """A few adjacent bits of the situation. `labels` names each value that they can have."""
+
+    prefix: str
+    labels: dict[str, str]
+
+    @property
+    def width(self) -> int:
+        return len(next(iter(self.labels)))
+
+    @cached_property
+    def phrases(self) -> dict[str, str]:
+        """Words for every ternary pattern of the field; none for a pattern that admits every value."""
+        phrases = {}
+        for symbols in product("01#", repeat=self.width):
+            pattern = "".join(symbols)
+            fitting = [label for bits, label in self.labels.items() if not mismatches(pattern, bits)]
+            phrases[pattern] = "" if len(fitting) == len(self.labels) else self.prefix + ("/".join(fitting) or "never")
+        return phrases
+
+
+def parse_pattern(text: str, width: int, what: str) -> str:
+    pattern = "".join(text.split())
+    if stray := re.search(r"[^01#]", pattern):
+        raise InputError(f"{quote(stray[0])} at position {stray.start() + 1} of {what} is not 0, 1 or #")
+    if len(pattern) != width:
+        raise InputError(f"{what} {quote(pattern)} has {len(pattern)} positions; it needs {width}")
+    return pattern
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    fields: tuple[Field, ...]
+    actions: tuple[str, ...]
+
+    @cached_property
+    def _spans(self) -> list[tuple[slice, Field]]:
+        spans, start = [], 0
+        for field in self.fields:
+            spans.append((slice(start, start + field.width), field))
+            start += field.width
+        return spans
+
+    @cached_property
+    def bits(self) -> int:
+        return sum(field.width for field in self.fields)
+
+    @cached_property
+    def _meanings(self) -> dict[str, tuple[slice, str]]:
+        meanings = {}
+        for span, field in self._spans:
+            # Where two patterns share a phrase, the more specific one comes later and wins.
+            for pattern, phrase in sorted(field.phrases.items(), key=lambda item: -item[0].count("#")):
+                if phrase:
+                    meanings[phrase.casefold()] = (span, pattern)
+        return meanings
+
+    @cached_property
+    def _action_numbers(self) -> dict[str, int]:
+        return {name.casefold(): number for number, name in enumerate(self.actions)}
+
+    def describe(self, pattern: str) -> str:
+        return ", ".join(filter(None, (field.phrases[pattern[span]] for span, field in self._spans))) or ANYTHING
+
+    def knows(self, phrase: str) -> bool:
+        return phrase == ANYTHING or phrase in self._meanings
+
+    def parse_condition(self, text: str, also_known: Iterable[str] = ()) -> str:
+        """A condition from bits such as `01#`, or from phrases with commas between them."""
+        if not text.strip():
+            raise InputError(f"the condition is empty; write {ANYTHING} to match every situation")
+        if re.match(r"\s*[01#]", text):
+            return parse_pattern(text, self.bits, "the condition")
+        pattern = list("#" * self.bits)
+        for written in text.split(","):
+            phrase = " ".join(written.split()).casefold()
+            if phrase == ANYTHING:
+                continue
+            if phrase not in self._meanings:
+                exact = [field.prefix + label for field in self.fields for label in field.labels.values()]
+                raise unknown("phrase", written.strip(), [*exact, *also_known, ANYTHING])
+            span, symbols = self._meanings[phrase]
+            if set(pattern[span]) != {"#"} and "".join(pattern[span]) != symbols:
+                raise InputError(f"{quote(written.strip())} contradicts an earlier phrase of the condition")
+            pattern[span] = symbols
+        return "".join(pattern)
+
+    def parse_situation(self, text: str) -> str:
+        """A situation from bits, with or without separators, or from phrases that cover every field."""
+        if re.match(r"\s*[01#]", text):
+            bits = parse_pattern(re.sub(r"[,;]", "", text), self.bits, "the situation")
+        else:
+            bits = self.parse_condition(text)
+        for span, field in self._spans:
+            if bits[span] not in field.labels:
+                choices = ", ".join(f"{key} ({field.prefix}{label})" for key, label in field.labels.items())
+                raise InputError(f"the situation has {bits[span]} at position {span.start + 1}; it needs {choices}")
+        return bits
+
+    def parse_action(self, text: str) -> int:
+        name = " ".join(text.split())
+        if name.casefold() not in self._action_numbers:
+            raise unknown("action", name, self.actions)
+        return self._action_numbers[name.casefold()]

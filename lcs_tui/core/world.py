@@ -1,0 +1,96 @@
+"""What a kind of world provides beside its compiled state."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from lcs_tui.core.driver import Run
+from lcs_tui.core.records import Array
+from lcs_tui.core.settings import Settings, Value
+from lcs_tui.core.views import Insight, Picture
+from lcs_tui.core.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Interface:
+    """All that a learner is told about a world before it starts: sizes and names, never answers."""
+
+    vocabulary: Vocabulary
+    reward: float
+    """The largest reward."""
+    delayed: bool
+    """Whether an action can earn its reward in a later cycle."""
+    situations: int | None = None
+    """How many different situations there are, where they are few."""
+    retries: bool = False
+    """Whether an action that earns nothing is withdrawn, so that the learner tries another."""
+    idle: int = -1
+    in_words: bool = True
+    """Whether rules read better in words than in bits."""
+
+    @property
+    def bits(self) -> int:
+        return self.vocabulary.bits
+
+    @property
+    def actions(self) -> int:
+        return len(self.vocabulary.actions)
+
+
+@dataclass(frozen=True)
+class Standard:
+    """How a frozen learner is examined, and the score that counts as solved."""
+
+    unit: str
+    goal: float
+    text: str
+    cases: int
+    sample: int
+    """The first few cases, which give a point on the curve."""
+    optimum: float | None = None
+    lower_is_better: bool = False
+    flawless: bool = False
+    """Whether one bad case is enough to fail."""
+
+    def is_met(self, score: float, slack: float = 0.0) -> bool:
+        margin = 0 if self.flawless else slack * abs(self.goal)
+        return score <= self.goal + margin if self.lower_is_better else score >= self.goal - margin
+
+
+class World(ABC):
+    """Holds no changing state, so one object serves a run, its checkpoints and its exams."""
+
+    title: str
+    interface: Interface
+    settings: ClassVar[type[Settings]] = Settings
+    trials: int
+    """How long `lcs run` trains by default."""
+    speed: int
+    """The cycles a second at which learning here is easiest to watch."""
+
+    def defaults(self) -> dict[str, Value]:
+        """The settings whose default depends on the world's size."""
+        return {}
+
+    @abstractmethod
+    def new_state(self, settings: Mapping[str, Value]) -> Any:
+        """A NamedTuple with the methods of `WorldState`. Its class needs a name that no other state has."""
+
+    @abstractmethod
+    def check(self, state: Any, run: Run) -> None:
+        """Refuses a state, read from a file, that would send compiled code out of bounds."""
+
+    @abstractmethod
+    def standard(self, settings: Mapping[str, Value]) -> Standard: ...
+
+    @abstractmethod
+    def picture(self, state: Any, insight: Insight) -> Picture: ...
+
+    @abstractmethod
+    def outcome(self, state: Any, action: int) -> str:
+        """What the action just taken did, as the start of a sentence."""
+
+    def squares(self, state: Any) -> dict[tuple[int, int], Array]:
+        """The situation on each square of the picture's grid, where a square has one."""
+        return {}

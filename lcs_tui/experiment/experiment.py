@@ -1,0 +1,248 @@
+"""The `Experiment`: what the screen, the command line and users' programs all work with."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from lcs_tui import __version__
+from lcs_tui.core.errors import InputError, place
+from lcs_tui.core.population import ORIGINS, living
+from lcs_tui.core.settings import Value, parse_settings
+from lcs_tui.experiment import storage
+from lcs_tui.experiment.breakpoints import Breakpoint
+from lcs_tui.experiment.curve import Curve, Point, points, take_sample
+from lcs_tui.experiment.history import History, Limits, Progress
+from lcs_tui.experiment.journal import Change, find_slot
+from lcs_tui.experiment.ledger import Ledger, draw_up
+from lcs_tui.experiment.machine import FOR_EVER, Machine
+from lcs_tui.experiment.opening import FileName, Plan, plan, rules_text
+from lcs_tui.experiment.telling import probe_lines, tell, why_lines
+from lcs_tui.experiment.timeline import Timeline
+from lcs_tui.formats.rules import parse_rule, write_rule
+from lcs_tui.formats.tables import csv_text
+
+
+@dataclass(frozen=True)
+class RuleInfo:
+    """A rule as it stands. `rule["strength"]` gives one of its numbers."""
+
+    id: int
+    condition: str
+    action: str
+    words: str
+    origin: str
+    born: int
+    protected: bool
+    numbers: dict[str, float]
+
+    def __getitem__(self, name: str) -> float:
+        return self.numbers[name]
+
+
+class Experiment(Timeline):
+    _scored = (-1, 0.0)
+
+    @classmethod
+    def open(
+        cls,
+        source: FileName,
+        learner: str | None = None,
+        *,
+        seed: int | None = None,
+        preset: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        rules: FileName | None = None,
+        donor: FileName | None = None,
+        freeze: bool = False,
+        kind: str | None = None,
+    ) -> Self:
+        """Opens a library world or a file, or resumes a save. The options are those of the command line."""
+        return cls.start(plan(source, learner, seed=seed, preset=preset, settings=settings, rules=rules, donor=donor, freeze=freeze, kind=kind))
+
+    @classmethod
+    def start(cls, plan: Plan) -> Self:
+        if plan.saved is None:
+            machine = Machine(plan.setup)
+            machine.boot()
+            return cls(machine, History(machine.checkpoint()), Curve())
+        experiment = cls(*plan.saved.start())
+        experiment.set(**plan.settings)
+        if plan.freeze:
+            experiment.freeze()
+        return experiment
+
+    def save(self, path: FileName) -> None:
+        storage.save(self, Path(path))
+
+    # Where it stands
+
+    @property
+    def trials(self) -> int:
+        return int(self.machine.clock.trials)
+
+    @property
+    def cycles(self) -> int:
+        return int(self.machine.clock.cycles)
+
+    @property
+    def phase(self) -> str | None:
+        """The phase that ran last."""
+        return list(self.learner.phases)[self.machine.clock.ran] if self.machine.clock.steps else None
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        return self.machine.settings
+
+    def state_hash(self) -> str:
+        """A hash of all that decides the run's future."""
+        return self.machine.state_hash()
+
+    # Running
+
+    def train(
+        self,
+        trials: int | None = None,
+        *,
+        cycles: int | None = None,
+        until: Breakpoint | None = None,
+        until_solved: bool = False,
+        stop: Callable[[], bool] = lambda: False,
+    ) -> bool:
+        """Runs that many more trials or cycles at full speed; with neither, the world's usual number of trials.
+
+        True if it ended early because it is solved or met the breakpoint. `stop` is asked about every 10 ms.
+        """
+        for name, amount in (("trials", trials), ("cycles", cycles)):
+            if amount is not None and not (0 <= amount < FOR_EVER // 2 and amount == int(amount)):
+                raise InputError(f"{name} must be a whole number from 0 to {FOR_EVER // 2:.0e}, not {amount}")
+        if trials is None and cycles is None:
+            trials = self.world.trials
+        limits = Limits(
+            cycles=FOR_EVER if cycles is None else self.cycles + int(cycles),
+            trials=FOR_EVER if trials is None else self.trials + int(trials),
+        )
+        return self.advance(limits, until=until, until_solved=until_solved, stop=stop)
+
+    # Changing
+
+    def add_rule(self, text: str) -> int:
+        """Adds a rule, written as in a rule file, and returns its id."""
+        rule = int(self.machine.population.census.last_id) + 1
+        self._change(Change("add", rule, write_rule(self.learner, parse_rule(self.learner, text))))
+        return rule
+
+    def edit_rule(self, rule: int, text: str) -> None:
+        """Rewrites a rule. It keeps its id, and the numbers that `text` does not state."""
+        self._change(Change("edit", int(rule), write_rule(self.learner, parse_rule(self.learner, text))))
+
+    def delete_rule(self, rule: int) -> None:
+        self._change(Change("delete", int(rule)))
+
+    def clear_rules(self) -> None:
+        self._change(Change("clear"))
+
+    def protect_rule(self, rule: int, protected: bool = True) -> None:
+        """A protected rule goes on learning, but the learner never deletes it."""
+        self._change(Change("protect" if protected else "unprotect", int(rule)))
+
+    def post(self, message: str) -> None:
+        """Puts an internal message where the next match phase reads it."""
+        self._change(Change("post", text=" ".join(message.split())))
+
+    def set(self, /, **settings: object) -> None:
+        values, current = parse_settings(self.setup.declared, settings), self.settings
+        if changed := {name: value for name, value in values.items() if value != current[name]}:
+            self._change(Change("set", values=changed))
+
+    def freeze(self, frozen: bool = True) -> None:
+        if frozen != self.machine.clock.frozen:
+            self._change(Change("freeze" if frozen else "unfreeze"))
+
+    # Looking, which never changes the run
+
+    def score(self, progress: Progress | None = None) -> float:
+        """The world's headline figure for the frozen, greedy learner."""
+        if self._scored[0] != self.revision:
+            self._scored = self.revision, self.examiner.score(progress)
+        return self._scored[1]
+
+    def solved(self) -> bool:
+        return self.examiner.standard.is_met(self.score())
+
+    def curve(self) -> list[Point]:
+        """The learning curve up to the last finished trial."""
+        samples = self.record.until(self.machine.clock.steps)
+        if samples[-1].trial < self.trials:
+            samples.append(take_sample(self.machine, self.examiner.sample(self.examiner.standard)))
+        return points(samples)
+
+    def rule(self, rule: int) -> RuleInfo:
+        return self._describe(find_slot(self.machine, rule))
+
+    def rules(self) -> list[RuleInfo]:
+        return sorted(map(self._describe, living(self.machine.population).tolist()), key=lambda rule: rule.id)
+
+    def _describe(self, slot: int) -> RuleInfo:
+        population, learner = self.machine.population, self.learner
+        spec, record, birth = learner.read(population, slot), population.rules[slot], population.births[slot]
+        numbers = {column.name: record[column.name].item() for column in learner.columns}
+        words, origin = " -> ".join(learner.write(spec, True)), ORIGINS[birth.origin]
+        return RuleInfo(int(record.id), *learner.write(spec, False), words, origin, int(birth.cycle), spec.protected, numbers)
+
+    def rules_text(self) -> str:
+        """The rules as a rule file."""
+        return rules_text(self.machine)
+
+    def rules_csv(self) -> str:
+        header = ["id", "condition", "action", "words", "origin", "born", "protected"]
+        names = [column.name for column in self.learner.columns]
+        rows = ([*(getattr(rule, name) for name in header), *rule.numbers.values()] for rule in self.rules())
+        return csv_text(header + names, rows)
+
+    def curve_csv(self) -> str:
+        return csv_text(Point._fields, self.curve())
+
+    def explain(self) -> str:
+        """One sentence, with the real numbers, for the phase just run."""
+        return tell(self, self.world.interface.in_words)
+
+    def why(self) -> str:
+        """The chain behind the last action."""
+        return "\n".join(map(str, why_lines(self, self.world.interface.in_words)))
+
+    def probe(self, situation: str) -> str:
+        """What would match and win in `situation`."""
+        return "\n".join(map(str, probe_lines(self, situation, self.world.interface.in_words)))
+
+    def ledger(self, rule: int, progress: Progress | None = None) -> Ledger:
+        """What a rule has paid and earned, and to whom."""
+        return draw_up(self, rule, progress)
+
+    def predict(self, situations: Iterable[str]) -> list[str]:
+        """The frozen learner's answer to each situation."""
+        vocabulary, parsed = self.learner.vocabulary, []
+        for number, situation in enumerate(situations, 1):
+            with place(f"situation {number}"):
+                parsed.append(vocabulary.parse_situation(situation))
+        return [vocabulary.actions[action] for action in self.examiner.answers(parsed).tolist()] if parsed else []
+
+    def report(self) -> dict[str, Any]:
+        """What `lcs run --json` prints."""
+        standard = self.examiner.standard
+        return {
+            "world": self.setup.spec.name,
+            "learner": self.setup.learner_name,
+            "seed": self.setup.seed,
+            "trials": self.trials,
+            "cycles": self.cycles,
+            "rules": int(self.machine.population.census.rules),
+            "score": self.score(),
+            "unit": standard.unit,
+            "optimum": standard.optimum,
+            "solved": self.solved(),
+            "settings": self.settings,
+            "version": __version__,
+            "seconds": self.seconds,
+            "state": self.state_hash(),
+        }

@@ -1,0 +1,99 @@
+"""What a user can do to a run. Each change is plain data, so it can be saved and replayed."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from lcs_tui.core.errors import InputError, quote
+from lcs_tui.core.events import EDITED, emit
+from lcs_tui.core.population import TYPED, living
+from lcs_tui.core.settings import Value, parse_settings, show
+from lcs_tui.experiment.machine import Machine
+from lcs_tui.formats.rules import parse_rule
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: str
+    """add, edit, delete, clear, protect, unprotect, set, post, freeze or unfreeze."""
+    rule: int = 0
+    text: str = ""
+    values: dict[str, Value] = field(default_factory=dict)
+    step: int = 0
+    trial: int = 0
+
+    def __str__(self) -> str:
+        return {
+            "add": f"added rule {self.rule}",
+            "edit": f"edited rule {self.rule}",
+            "delete": f"deleted rule {self.rule}",
+            "clear": "deleted every unprotected rule",
+            "protect": f"protected rule {self.rule}",
+            "unprotect": f"lifted the protection of rule {self.rule}",
+            "set": "set " + ", ".join(f"{name} to {show(value)}" for name, value in self.values.items()),
+            "post": f"posted {self.text}",
+            "freeze": "froze the learner",
+            "unfreeze": "let the learner learn again",
+        }[self.kind]
+
+
+def find_slot(machine: Machine, rule: int) -> int:
+    slots = np.flatnonzero(machine.population.rules["id"] == rule) if rule > 0 else []
+    if not len(slots):
+        raise InputError(f"there is no rule {rule} now")
+    return int(slots[0])
+
+
+def _write_rule(machine: Machine, change: Change) -> None:
+    learner, state, rules = machine.learner, machine.state.learner, machine.population.rules
+    rule, worth = parse_rule(learner, change.text), learner.columns[0].name
+    if change.kind == "add":
+        if rules["protected"].sum() >= state.settings.population:
+            raise InputError("the population is full of protected rules; raise population or unprotect one")
+        learner.check_numbers(learner.fresh_numbers(state.settings) | rule.numbers, state.settings)
+        slot, before = learner.insert(state, machine.run, replace(rule, protected=True), TYPED), 0.0
+    else:
+        slot = find_slot(machine, change.rule)
+        learner.check_numbers(learner.read(machine.population, slot).numbers | rule.numbers, state.settings)
+        before = float(rules[slot][worth])
+        learner.revise(state, slot, replace(rule, protected=True))
+    emit(machine.run.trace, EDITED, int(rules[slot].id), 0, -1, float(rules[slot][worth]) - before, 0.0, 0.0, 0.0)
+    # It is protected for this moment, so that it is not itself deleted to make room.
+    learner.make_room(state, machine.run)
+    learner.set_numbers(state, slot, {"protected": rule.protected})
+
+
+def _configure(machine: Machine, change: Change) -> None:
+    values = parse_settings(machine.setup.declared, change.values)
+    if "population" in values:
+        machine.setup.check_size(int(values["population"]))
+        if (protected := machine.population.rules["protected"].sum()) > values["population"]:
+            raise InputError(f"population cannot be below the number of protected rules, {protected:,}")
+    machine.configure(values)
+    machine.learner.make_room(machine.state.learner, machine.run)
+
+
+def apply(machine: Machine, change: Change) -> None:
+    """Carries out `change`, or raises InputError before touching anything."""
+    learner, state, run = machine.learner, machine.state.learner, machine.run
+    machine.tracer.cycle = machine.shown_cycle
+    match change.kind:
+        case "add" | "edit":
+            _write_rule(machine, change)
+        case "delete":
+            learner.delete(state, run, find_slot(machine, change.rule))
+        case "clear":
+            for slot in living(machine.population).tolist():
+                if not machine.population.rules[slot].protected:
+                    learner.delete(state, run, slot)
+        case "protect" | "unprotect":
+            learner.set_numbers(state, find_slot(machine, change.rule), {"protected": change.kind == "protect"})
+        case "set":
+            _configure(machine, change)
+        case "post":
+            learner.post(state, run, learner.parse_posting(change.text))
+        case "freeze" | "unfreeze":
+            machine.clock.frozen = change.kind == "freeze"
+        case _:
+            raise InputError(f"unknown change {quote(change.kind)}")
+    machine.changes += 1

@@ -1,0 +1,141 @@
+"""The arrays of one run, and the calls that drive, copy and restore them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lcs_tui.core.bits import words_for
+from lcs_tui.core.driver import Clock, Run, Tally, drive, new_port
+from lcs_tui.core.events import Entry, Events, Trace, Tracer
+from lcs_tui.core.learner import Moment
+from lcs_tui.core.population import GIVEN, reindex
+from lcs_tui.core.random import stream
+from lcs_tui.core.records import Array
+from lcs_tui.core.settings import Value
+from lcs_tui.core.state import arrays, digest
+from lcs_tui.experiment.setup import Setup
+
+FOR_EVER = 2**62
+LEARNER_STREAM, WORLD_STREAM, EXAM_LEARNER_STREAM, EXAM_WORLD_STREAM = range(4)
+
+
+class State(NamedTuple):
+    learner: Any
+    world: Any
+    run: Run
+
+
+class Position(NamedTuple):
+    """A point in an experiment's history: phases run, and changes from the journal applied."""
+
+    steps: int
+    changes: int
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    position: Position
+    cycles: int
+    trials: int
+    phase: int
+    room: int
+    contents: list[Array]
+
+    @property
+    def size(self) -> int:
+        return sum(array.nbytes for array in self.contents)
+
+
+class Machine:
+    def __init__(self, setup: Setup, room: int | None = None) -> None:
+        """Blank arrays. `boot`, `restore` or `mirror` gives them contents."""
+        self.setup, self.learner = setup, setup.learner
+        self.changes = 0
+        self._allocate(room or int(setup.settings["population"]))
+
+    def _allocate(self, room: int) -> None:
+        setup, interface = self.setup, self.setup.world.interface
+        # Zeroed pages cost nothing until they are written, so the trace can have room for the busiest cycle.
+        entries = Entry.table(100_000 + 16 * room + 4 * interface.actions)
+        trace = Trace(Tracer.new(), entries, np.zeros(2 * words_for(self.learner.width), np.int64))
+        port = new_port(interface.bits, interface.actions, interface.idle)
+        streams = stream(setup.seed, LEARNER_STREAM), stream(setup.seed, WORLD_STREAM)
+        self.room = room
+        self.run = Run(Clock.new(frozen=setup.frozen), port, Tally.new(), *streams, trace)
+        self.state = State(self.learner.new_state(setup.settings, room), setup.world.new_state(setup.settings), self.run)
+        self.clock, self.tracer, self.population = self.run.clock, trace.tracer, self.state.learner.population
+        self._contents = [
+            array.reshape(-1).view(np.uint8)
+            for name, array in arrays(self.state)
+            if array.size and not name.startswith("run.trace.")
+        ]
+
+    def boot(self) -> None:
+        for rule in self.setup.given:
+            self.learner.insert(self.state.learner, self.run, rule, GIVEN)
+        self.drive(steps=0)
+
+    def drive(self, steps: int = FOR_EVER, cycles: int = FOR_EVER, trials: int = FOR_EVER) -> None:
+        drive(*self.state, int(steps), int(cycles), int(trials))
+
+    @property
+    def position(self) -> Position:
+        return Position(int(self.clock.steps), self.changes)
+
+    @property
+    def shown_cycle(self) -> int:
+        """How many cycles came before the one that the last phase belongs to."""
+        return int(self.clock.cycles - (self.clock.phase == 0 and self.clock.steps > 0))
+
+    @property
+    def settings(self) -> dict[str, Value]:
+        world = self.setup.world.settings
+        return self.learner.settings.values(self.state.learner.settings) | world.values(getattr(self.state.world, "settings", None))
+
+    def configure(self, values: Mapping[str, Value]) -> None:
+        settings = self.settings | dict(values)
+        if int(settings["population"]) > self.room:
+            self._grow(int(settings["population"]))
+        for state, declaration in ((self.state.learner, self.learner.settings), (self.state.world, self.setup.world.settings)):
+            filled: Any = declaration.filled(settings)
+            for name in declaration.declared():
+                state.settings[name] = filled[name]
+
+    def _grow(self, room: int) -> None:
+        old = dict(arrays(self.state))
+        self._allocate(room)
+        for name, array in arrays(self.state):
+            kept = old[name][: old["run.trace.tracer"]["count"][0]] if name == "run.trace.entries" else old[name]
+            array[tuple(map(slice, kept.shape))] = kept
+        reindex(self.population)
+
+    def listen(self, recording: int = 0, halting: int = 0) -> None:
+        self.tracer.recording, self.tracer.halting, self.tracer.listening = recording, halting, recording | halting
+
+    def events(self, start: int = 0) -> Events:
+        return Events(self.run.trace.entries[start : self.tracer.count].copy())
+
+    def moment(self) -> Moment:
+        return Moment(self.state.learner, self.run, self.events())
+
+    def checkpoint(self) -> Checkpoint:
+        clock, contents = self.clock, [array.copy() for array in self._contents]
+        return Checkpoint(self.position, int(clock.cycles), int(clock.trials), int(clock.phase), self.room, contents)
+
+    def _fill(self, room: int, contents: list[Array], changes: int) -> None:
+        if room != self.room:
+            self._allocate(room)
+        for target, source in zip(self._contents, contents, strict=True):
+            target[:] = source
+        self.changes, self.tracer.count = changes, 0
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self._fill(checkpoint.room, checkpoint.contents, checkpoint.position.changes)
+
+    def mirror(self, other: "Machine") -> None:
+        self._fill(other.room, other._contents, other.changes)
+
+    def state_hash(self) -> str:
+        return digest(self.state)

@@ -1,0 +1,77 @@
+"""From what a user names to something ready to run. Every mistake shows here, before the engine starts."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.core.population import living
+from lcs_tui.core.settings import Value, parse_settings
+from lcs_tui.experiment.machine import Machine
+from lcs_tui.experiment.setup import Setup, prepare
+from lcs_tui.experiment.storage import Loaded, load
+from lcs_tui.formats.rules import write_rules
+from lcs_tui.formats.worldfiles import WorldSpec, file_kind, find_world
+
+FileName: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Plan:
+    setup: Setup
+    saved: Loaded | None = None
+    settings: dict[str, Value] = field(default_factory=dict)
+    """Changes to make to a resumed save."""
+    freeze: bool = False
+
+
+def rules_text(machine: Machine) -> str:
+    """In the order of their slots, so that sums over the rules come out the same when they are read back."""
+    learner, population, setup = machine.learner, machine.population, machine.setup
+    heading = f"{setup.learner_name} on {setup.spec.name}, seed {setup.seed}, after {machine.clock.trials:,} trials"
+    return write_rules(learner, (learner.read(population, slot) for slot in living(population).tolist()), heading)
+
+
+def _inherit(donor: FileName, spec: WorldSpec, learner: str | None) -> tuple[str, tuple[str, dict[str, Value]]]:
+    machine = load(Path(donor)).machines["now"]
+    name, theirs, ours = machine.setup.learner_name, machine.setup.world.interface, spec.world.interface
+    if learner not in (None, name):
+        raise InputError(f"{donor}: its learner is {name}, not {learner}")
+    if (theirs.bits, theirs.vocabulary.actions) != (ours.bits, ours.vocabulary.actions):
+        raise InputError(
+            f"{donor}: its rules are for {machine.setup.spec.name}, with {theirs.bits} bits and {theirs.actions} actions, "
+            f"and do not fit {spec.name}, with {ours.bits} bits and {ours.actions} actions"
+        )
+    return name, (rules_text(machine), machine.learner.settings.values(machine.state.learner.settings))
+
+
+def plan(
+    source: FileName,
+    learner: str | None = None,
+    *,
+    seed: int | None = None,
+    preset: str | None = None,
+    settings: Mapping[str, object] | None = None,
+    rules: FileName | None = None,
+    donor: FileName | None = None,
+    freeze: bool = False,
+    kind: str | None = None,
+) -> Plan:
+    source = os.fspath(source)
+    if file_kind(source, kind) != "save":
+        spec, inherited = find_world(source, kind), None
+        if donor is not None:
+            if rules is not None:
+                raise InputError("--from and --rules both give the starting rules; use one")
+            learner, inherited = _inherit(donor, spec, learner)
+        seed = 1 if seed is None else seed
+        return Plan(prepare(spec, learner, seed=seed, preset=preset, settings=settings, rules=rules, freeze=freeze, inherited=inherited))
+    saved = load(Path(source))
+    setup = saved.setup
+    for option, given, own in (("learner", learner, setup.learner_name), ("seed", seed, setup.seed), ("rules", rules, None), ("from", donor, None)):
+        if given not in (None, own):
+            raise InputError(f"{source}: a save resumes as it was, so --{option} cannot change it; open a world with --from")
+    values = (setup.preset(preset) if preset else {}) | parse_settings(setup.declared, settings or {})
+    return Plan(setup, saved, values, freeze)

@@ -1,0 +1,125 @@
+"""Everything that decides a run before its first step, checked without starting the engine."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from lcs_tui.core.errors import InputError, place, quote, unknown
+from lcs_tui.core.learner import Learner, Preset, RuleSpec
+from lcs_tui.core.settings import Setting, Value, parse_settings
+from lcs_tui.core.world import World
+from lcs_tui.formats.files import read_text
+from lcs_tui.formats.rules import read_rules
+from lcs_tui.formats.worldfiles import WorldSpec
+from lcs_tui.learners import LEARNERS
+
+LARGEST_SEED = 2**63 - 1
+MOST_POSITIONS = 10**8
+"""Rules times bits: about half a gigabyte of population."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    spec: WorldSpec
+    learner_name: str
+    seed: int
+    settings: dict[str, Value] = field(default_factory=dict)
+    """All of them, the world's and the learner's."""
+    rules: str | None = None
+    """The given rules as text; None for the learner's own start."""
+    frozen: bool = False
+
+    @property
+    def world(self) -> World:
+        return self.spec.world
+
+    @cached_property
+    def learner(self) -> Learner:
+        if self.learner_name not in LEARNERS:
+            raise unknown("learner", self.learner_name, LEARNERS)
+        if objection := LEARNERS[self.learner_name].objection(self.world.interface):
+            raise InputError(f"{self.learner_name} cannot run in {self.spec.name}: {objection}")
+        return LEARNERS[self.learner_name](self.world.interface)
+
+    @cached_property
+    def given(self) -> list[RuleSpec]:
+        return self.learner.first_rules() if self.rules is None else read_rules(self.learner, self.rules)
+
+    @cached_property
+    def declared(self) -> dict[str, Setting]:
+        return self.learner.settings.declared() | self.world.settings.declared()
+
+    @cached_property
+    def suggested(self) -> dict[str, Value]:
+        """What the world's file asks for."""
+        with place(self.spec.name):
+            advice = self.spec.advice.get(self.learner_name, {}).get("settings", {})
+            return parse_settings(self.declared, self.spec.settings | advice)
+
+    @cached_property
+    def defaults(self) -> dict[str, Value]:
+        plain = {name: each.default for name, each in self.declared.items()}
+        return plain | self.world.defaults() | self.learner.defaults() | self.suggested
+
+    @cached_property
+    def presets(self) -> dict[str, Preset]:
+        return {"default": Preset("What works best here.", {})} | self.learner.presets()
+
+    def preset(self, name: str) -> dict[str, Value]:
+        if name not in self.presets:
+            raise unknown(f"preset of {self.learner_name}", name, self.presets)
+        return {key: self.defaults[key] for key in self.learner.settings.declared()} | self.presets[name].values
+
+    def check_size(self, population: int) -> None:
+        if population * self.learner.width > MOST_POSITIONS:
+            most = MOST_POSITIONS // self.learner.width
+            raise InputError(f"with {self.learner.width:,} bits a rule, population can be at most {most:,}")
+
+    def checked(self) -> "Setup":
+        if not isinstance(self.seed, int) or not 0 <= self.seed <= LARGEST_SEED:
+            raise InputError(f"the seed must be a whole number from 0 to {LARGEST_SEED:,}, not {quote(self.seed)}")
+        self.settings.update(self.defaults | parse_settings(self.declared, self.settings))
+        self.check_size(int(self.settings["population"]))
+        if (needed := self.copies_given) > int(self.settings["population"]):
+            raise InputError(f"the {needed:,} given rules do not fit a population of {self.settings['population']:,}")
+        record = self.learner.settings.filled(self.settings)
+        for number, rule in enumerate(self.given, 1):
+            with place(f"rule {number}"):
+                self.learner.check_numbers(self.learner.fresh_numbers(record) | rule.numbers, record)
+        return self
+
+    @property
+    def copies_given(self) -> int:
+        return sum(int(rule.numbers.get("numerosity", 1)) for rule in self.given)
+
+    def again(self, seed: int, settings: Mapping[str, Value]) -> "Setup":
+        """For a restart."""
+        population = max(int(settings["population"]), self.copies_given)
+        return replace(self, seed=seed, settings={**settings, "population": population}).checked()
+
+
+def prepare(
+    spec: WorldSpec,
+    learner: str | None = None,
+    *,
+    seed: int = 1,
+    preset: str | None = None,
+    settings: Mapping[str, object] | None = None,
+    rules: str | os.PathLike[str] | None = None,
+    freeze: bool = False,
+    inherited: tuple[str, dict[str, Value]] | None = None,
+) -> Setup:
+    """Settings come from the defaults, then the world's file, an `inherited` learner, the preset and the user."""
+    with place(spec.name):
+        _ = spec.world
+    name = learner.lower() if learner else spec.default_learner
+    text, values = inherited or (spec.advice.get(name, {}).get("rules"), {})
+    setup = Setup(spec, name, seed, rules=text if rules is None else read_text(Path(rules)), frozen=freeze)
+    chosen = parse_settings(setup.declared, settings or {})
+    setup.settings.update(setup.defaults | values | (setup.preset(preset) if preset else {}))
+    with place(rules or f"the starter rules of {spec.name}"):
+        setup.settings["population"] = max(int(setup.settings["population"]), setup.copies_given)
+    setup.settings.update(chosen)
+    return setup.checked()

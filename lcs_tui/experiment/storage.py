@@ -1,0 +1,139 @@
+"""An experiment into a save and back. Nothing from the file reaches compiled code unchecked."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from lcs_tui import __version__
+from lcs_tui.core.compiled import engine_fingerprint
+from lcs_tui.core.errors import printable
+from lcs_tui.core.learner import MOST_RULES
+from lcs_tui.core.population import check_population, reindex
+from lcs_tui.core.settings import parse_settings
+from lcs_tui.core.state import fields, require, require_within
+from lcs_tui.experiment.curve import Curve, Sample
+from lcs_tui.experiment.history import History
+from lcs_tui.experiment.journal import Change
+from lcs_tui.experiment.machine import Machine
+from lcs_tui.experiment.setup import Setup
+from lcs_tui.experiment.timeline import Timeline
+from lcs_tui.formats.saves import Save, open_save, write_save
+from lcs_tui.formats.worldfiles import WorldSpec, expect
+
+RECENT_CYCLES = 16
+"""A save also holds a state from at least this long before, so that the first steps back are quick."""
+
+
+def save(timeline: Timeline, path: Path) -> None:
+    machine, history, setup = timeline.machine, timeline.history, timeline.setup
+    checkpoints = {"start": history.start, "recent": history.before(machine.shown_cycle - RECENT_CYCLES, machine.position)}
+    machines = {"now": machine}
+    for label, checkpoint in checkpoints.items():
+        if label == "start" or checkpoint is not history.start:
+            machines[label] = Machine(setup, checkpoint.room)
+            machines[label].restore(checkpoint)
+    summary = {
+        "written_by": __version__,
+        "world": setup.spec.name,
+        "learner": setup.learner_name,
+        "trials": int(machine.clock.trials),
+        "rules": int(machine.population.census.rules),
+    }
+    document = {
+        "engine": engine_fingerprint(),
+        "setup": asdict(setup),
+        "names": timeline.learner.names,
+        "seconds": timeline.seconds,
+        "journal": [asdict(change) for change in history.journal],
+        "curve": [sample._asdict() for sample in timeline.record.samples],
+        "ghost": [sample._asdict() for sample in timeline.record.ghost],
+        "states": {label: {"room": each.room, "changes": each.changes} for label, each in machines.items()},
+    }
+    arrays = {f"{label}/{name}": array for label, each in machines.items() for name, array in fields(each.state).items()}
+    write_save(path, summary, document, arrays)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A save that has been read and checked, before the engine starts."""
+
+    setup: Setup
+    machines: dict[str, Machine]
+    journal: list[Change]
+    curve: Curve
+    seconds: float
+
+    def start(self) -> tuple[Machine, History, Curve, float]:
+        for machine in self.machines.values():
+            reindex(machine.population)
+        now = self.machines["now"]
+        now.drive(steps=0)
+        history = History(self.machines.get("start", now).checkpoint(), self.journal)
+        for machine in self.machines.values():
+            history.keep(machine)
+        return now, history, self.curve, self.seconds
+
+
+def _check(machine: Machine) -> None:
+    setup, run, clock = machine.setup, machine.run, machine.clock
+    interface, settings = setup.world.interface, parse_settings(setup.declared, machine.settings)
+    require(machine.population.census.rules <= int(settings["population"]) <= machine.room, "population")
+    require_within([clock.phase, clock.ran], 0, len(machine.learner.phases), "phase")
+    require(0 <= clock.trials <= clock.cycles <= clock.steps < 2**60 and not clock.examining, "clock")
+    require_within(run.port.signals.action, 0, interface.actions, "action")
+    require(run.port.signals.idle == interface.idle and (run.port.legal.any() or run.port.signals.ended), "legal actions")
+    check_population(machine.population, interface.actions)
+    machine.learner.check(machine.state.learner, run)
+    setup.world.check(machine.state.world, run)
+
+
+def _read_machine(save: Save, setup: Setup, label: str, about: Any, same_engine: bool) -> Machine:
+    require_within(expect(about["room"], int, "room"), 1, MOST_RULES + 1, "population")
+    setup.check_size(about["room"])
+    machine = Machine(setup, about["room"])
+    machine.changes = expect(about["changes"], int, "changes")
+    for name, array in fields(machine.state).items():
+        # A field that a later engine has added keeps its starting value.
+        if same_engine or save.has(f"{label}/{name}"):
+            save.fill(f"{label}/{name}", array)
+    _check(machine)
+    return machine
+
+
+def _samples(rows: Any) -> list[Sample]:
+    samples = [Sample(*(kind(row[name]) for name, kind in Sample.__annotations__.items())) for row in rows]
+    require(all(abs(value) < 1e300 for sample in samples for value in sample), "point of the curve")
+    require(all(0 <= a.trial < b.trial and a.step < b.step for a, b in zip(samples, samples[1:], strict=False)), "curve")
+    return samples
+
+
+def _changes(rows: Any) -> list[Change]:
+    journal = [Change(**row) for row in rows]
+    for before, change in zip([Change(""), *journal], journal, strict=False):
+        for value in (change.rule, change.step, change.trial):
+            expect(value, int, "a number in the journal")
+        require(before.step <= change.step and isinstance(change.text, str) and str(change).isprintable(), "journal")
+    return journal
+
+
+def load(path: Path) -> Loaded:
+    with open_save(path) as save:
+        document = save.document()
+        written = document["setup"]
+        spec = WorldSpec(**written["spec"] | {"name": printable(written["spec"]["name"])})
+        setup = Setup(**written | {"spec": spec})
+        for name, bits in document["names"].items():
+            setup.learner.name_message(name, bits)
+        setup.checked()
+        same_engine, states = document["engine"] == engine_fingerprint(), document["states"]
+        # Another engine would replay the past differently, so its history starts at the load.
+        labels = [label for label in ("start", "recent", "now") if label == "now" or (same_engine and label in states)]
+        machines = {label: _read_machine(save, setup, label, states[label], same_engine) for label in labels}
+        journal, curve = _changes(document["journal"]), Curve(_samples(document["curve"]), _samples(document["ghost"]))
+        positions = [machine.position for machine in machines.values()]
+        require(positions == sorted(positions) and 0 <= positions[0].changes <= positions[-1].changes <= len(journal), "history")
+        require(curve.until(positions[0].steps), "curve")
+        if not same_engine:
+            del journal[positions[-1].changes :]
+            curve.cut(positions[-1].steps)
+        return Loaded(setup, machines, journal, curve, float(document["seconds"]))

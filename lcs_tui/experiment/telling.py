@@ -1,0 +1,60 @@
+"""An experiment in words: the phase just run, why the last action was taken, and what a situation would bring."""
+
+from lcs_tui.core.events import ACTED, MATCHED, WON, Events
+from lcs_tui.core.learner import Moment
+from lcs_tui.core.views import Line, count, figure, line
+from lcs_tui.experiment.exam import freeze
+from lcs_tui.experiment.history import Limits, Progress
+from lcs_tui.experiment.machine import Machine
+from lcs_tui.experiment.timeline import Timeline
+
+WHY_CYCLES = 6
+
+
+def tell_action(timeline: Timeline, events: Events) -> str:
+    acted = events.of(ACTED).last()
+    told = timeline.world.outcome(timeline.machine.state.world, acted.action or 0)
+    if acted["unchosen"]:
+        told = f"No rule chose an action{', so it is a guess' * (timeline.world.interface.idle < 0)}. {told}"
+    ending = " The trial is cut off." if acted["cut_off"] else " The trial is over." * bool(acted["ended"])
+    return f"{told}. Reward {figure(acted['reward'])}.{ending}"
+
+
+def tell(timeline: Timeline, words: bool) -> str:
+    machine = timeline.machine
+    if timeline.last_change:
+        return f"You {timeline.last_change}."
+    if machine.clock.steps == timeline.history.start.position.steps:
+        return "The history of this save starts here." if machine.clock.steps else "Nothing has run yet."
+    now, events = timeline.now()
+    if len(events.of(ACTED)):
+        return tell_action(timeline, events)
+    return timeline.learner.explain(now, list(timeline.learner.phases)[machine.clock.ran], events, words)
+
+
+def why_lines(timeline: Timeline, words: bool, progress: Progress | None = None) -> list[Line]:
+    """Replays the last few cycles on a copy, with their events kept."""
+    history, position = timeline.history, timeline.machine.position
+    replay = Machine(timeline.setup)
+    history.seek(replay, max(timeline.machine.shown_cycle - WHY_CYCLES, 0), position, progress)
+    moments: list[Moment] = []
+    while replay.clock.steps < position.steps:
+        history.trace(replay, Limits(position.steps, replay.clock.cycles + 1))
+        if len(replay.events().of(ACTED)):
+            moments.append(freeze(replay))
+    return timeline.learner.why(moments, words) if moments else [line("No action has been taken yet.")]
+
+
+def probe_lines(timeline: Timeline, situation: str, words: bool) -> list[Line]:
+    vocabulary = timeline.learner.vocabulary
+    bits = vocabulary.parse_situation(situation)
+    moments = timeline.examiner.probe(bits)
+    events = moments[-1].events
+    acted = events.of(ACTED).last()
+    how = f" after {len(moments)} cycles" * (len(moments) > 1) + ", though no rule chose it" * bool(acted["unchosen"])
+    return [
+        line((bits, "accent"), ("  " + vocabulary.describe(bits), "dim")),
+        line("The frozen learner would answer ", (vocabulary.actions[acted.action or 0], "strong"), f"{how}."),
+        line(f"Matching: {count(len(events.of(MATCHED)), 'rule')}. Winning: {len(events.of(WON)):,}."),
+        *timeline.learner.why(moments, words)[1:],  # without its heading: nothing has really happened
+    ]

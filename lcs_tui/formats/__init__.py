@@ -1,0 +1,1 @@
+"""Files: worlds, rules, saves and exports."""

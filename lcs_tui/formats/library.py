@@ -1,0 +1,35 @@
+"""The worlds that ship with the program: one TOML file each."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER = Path(__file__).parent.parent / "library"
+
+
+class Entry(NamedTuple):
+    world: str
+    learners: list[str]
+    about: str
+
+
+def entries() -> list[Entry]:
+    """A family such as mux-N is listed at its usual sizes."""
+    found = []
+    for file in sorted(FOLDER.glob("*.toml")):
+        table = tomllib.loads(file.read_text(encoding="utf-8"))
+        names = [file.stem.removesuffix("N") + str(size) for size in table.get("sizes", ())] or [file.stem]
+        found += [Entry(name, table["learners"], table["about"]) for name in names]
+    return found
+
+
+def locate(name: str) -> tuple[Path, int | None] | None:
+    """The file of the library world `name`, and the size that the name asks for."""
+    sized = re.fullmatch(r"(.+)-([0-9]{1,9})", name)
+    files = {file.stem: file for file in FOLDER.glob("*.toml")}
+    if name in files and not name.endswith("-N"):
+        return files[name], None
+    if sized and f"{sized[1]}-N" in files:
+        return files[f"{sized[1]}-N"], int(sized[2])
+    return None

@@ -1,0 +1,95 @@
+"""Rules as text that people write: `condition -> action`, then any of the learner's numbers as `name=value`."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from lcs_tui.core.errors import InputError, place, quote, unknown
+from lcs_tui.core.learner import MOST_RULES, Learner, RuleSpec
+
+_ARROW = re.compile(r"->|=>|→|\bthen\b", re.I)
+_NUMBER = re.compile(r"(?<!\S)(\w+)\s*=\s*(\S*)|(?<!\S)protected\b", re.I)
+_NAME = re.compile(r'message\s+"?([^\s"=]+)"?\s*=(.*)', re.I)
+LONGEST_LINE = 100_000
+
+
+def parse_numbers(learner: Learner, written: Mapping[str, str]) -> dict[str, float]:
+    columns = {column.name: column for column in learner.columns if column.range}
+    numbers = {}
+    for name, text in written.items():
+        if name not in columns:
+            raise unknown("number", name, columns)
+        column = columns[name]
+        low, high = column.range or (0, 0)
+        try:
+            value = float(text)
+        except ValueError:
+            value = float("nan")
+        if not low <= value <= high or (column.whole and not value.is_integer()):
+            raise InputError(f"{name} must be a {'whole ' * column.whole}number from {low:g} to {high:g}, not {quote(text)}")
+        numbers[name] = int(value) if column.whole else value
+    return numbers
+
+
+def parse_rule(learner: Learner, text: str) -> RuleSpec:
+    if len(text) > LONGEST_LINE:
+        raise InputError(f"the rule is longer than the limit of {LONGEST_LINE:,} characters")
+    condition, *rest = _ARROW.split(" ".join(text.split()))
+    if len(rest) != 1:
+        raise InputError(f"a rule is condition -> action, with one arrow; {quote(text.strip())} has {len(rest)}")
+    extras = list(_NUMBER.finditer(rest[0]))
+    numbers = parse_numbers(learner, {extra[1].lower(): extra[2].rstrip(",;") for extra in extras if extra[1]})
+    rule = learner.parse(re.sub(r"^if\b", "", condition, flags=re.I), _NUMBER.sub("", rest[0]).strip(" ,;"))
+    return replace(rule, numbers=numbers, protected=any(not extra[1] for extra in extras))
+
+
+def write_rule(learner: Learner, rule: RuleSpec, words: bool = False) -> str:
+    """With `words`, uses them only if they read back as just this rule."""
+    condition, action = learner.write(rule, words)
+    if words and learner.parse(condition, action).patterns != rule.patterns:
+        condition, action = learner.write(rule, False)
+    extras = [f"{name}={value!r}" for name, value in rule.numbers.items()] + ["protected"] * rule.protected
+    return f"{condition} -> {action}  {' '.join(extras)}".rstrip()
+
+
+def _is_title(text: str) -> bool:
+    """Words without an arrow. A line of bits that has lost its arrow is a mistake instead."""
+    return not _ARROW.search(text) and not re.search(r"[01#]{2}|[=&]|^[01]", text.lstrip("# "))
+
+
+def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
+    lines = [(number, line.partition("//")[0].strip()) for number, line in enumerate(text.splitlines(), 1)]
+    lines = [(number, line) for number, line in lines if line.strip(",;\t ")]
+    if len(lines) > MOST_RULES + 1000:
+        raise InputError(f"it has {len(lines):,} lines; the limit is {MOST_RULES:,} rules")
+    written = []
+    for number, line in lines:
+        if named := _NAME.fullmatch(line):
+            with place(f"line {number}"):
+                learner.name_message(named[1], named[2])
+        elif not (re.match(r"#+\s+[^\W\d]", line) and not _ARROW.search(line)):
+            written.append((number, line))
+    if len(written) > 1 and _is_title(written[0][1]) and not _reads_as_rule(learner, written[0][1]):
+        del written[0]
+    rules = {}
+    for number, line in written:
+        # A rule may read a message that a later rule is the first to name, so mistakes wait for a second look.
+        with suppress(InputError):
+            rules[number] = parse_rule(learner, line)
+    for number, line in written:
+        with place(f"line {number}"):
+            rules[number] = rules.get(number) or parse_rule(learner, line)
+    return [rules[number] for number, _ in written]
+
+
+def _reads_as_rule(learner: Learner, text: str) -> bool:
+    """Whether `text` starts with a condition, and so is a rule whose arrow is missing or mistyped."""
+    words = re.split(r"[\s,]+", text.casefold())
+    return any(learner.vocabulary.knows(" ".join(words[:length])) for length in (1, 2)) or ">" in text
+
+
+def write_rules(learner: Learner, rules: Iterable[RuleSpec], heading: str) -> str:
+    words = learner.interface.in_words
+    lines = [f"// {heading}", *(f"message {name} = {bits}" for name, bits in learner.names.items())]
+    return "\n".join([*lines, *(write_rule(learner, rule, words) for rule in rules)]) + "\n"

@@ -1,0 +1,16 @@
+"""CSV exports."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+
+def _as_text(cell: object) -> object:
+    """Spreadsheets run cells that start like a formula; an apostrophe keeps them text."""
+    return "'" + cell if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer, lineterminator="\n").writerows([header, *([_as_text(cell) for cell in row] for row in rows)])
+    return buffer.getvalue()

@@ -1,0 +1,126 @@
+"""From a library name or a file to a description of a world that needs no other file."""
+
+import inspect
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lcs_tui.core.errors import InputError, place, printable, unknown
+from lcs_tui.core.world import World
+from lcs_tui.formats import library
+from lcs_tui.formats.files import read_text
+from lcs_tui.learners import LEARNERS
+from lcs_tui.worlds import KINDS
+
+T = TypeVar("T")
+
+SUFFIXES = {".toml": "world", ".path": "path", ".maze": "maze", ".map": "maze", ".lcs": "save"}
+FILE_KINDS = tuple(dict.fromkeys(SUFFIXES.values()))
+LARGEST_MAP = 4 * 2**20
+_TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "a table"}
+
+
+def expect(value: object, kind: type[T], what: str) -> T:
+    if not isinstance(value, kind) or (isinstance(value, bool) and kind is int):
+        raise InputError(f"{what} must be {_TYPE_NAMES.get(kind, kind.__name__)}")
+    return value
+
+
+def _only(table: Mapping[str, Any], keys: list[str], what: str) -> None:
+    for key in table.keys() - set(keys):
+        raise unknown(what, key, keys)
+
+
+@dataclass(frozen=True)
+class WorldSpec:
+    """Plain data, which a save holds as it is."""
+
+    name: str
+    kind: str
+    parameters: dict[str, Any] = field(default_factory=dict)
+    learners: list[str] = field(default_factory=list)
+    """The default first. If none is named, every learner that fits."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    advice: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """For a learner, its suggested `settings` and the text of its starter `rules`."""
+
+    @cached_property
+    def world(self) -> World:
+        if self.kind not in KINDS:
+            raise unknown("kind of world", self.kind, KINDS)
+        wanted = inspect.signature(KINDS[self.kind]).parameters
+        _only(self.parameters, list(wanted), "key of [world]")
+        for name, parameter in wanted.items():
+            if name in self.parameters:
+                expect(self.parameters[name], int if parameter.annotation is int else str, f"{name} in [world]")
+            elif parameter.default is parameter.empty:
+                raise InputError(f"a {self.kind} world needs {name} in its [world] table")
+        return KINDS[self.kind](**self.parameters)
+
+    @property
+    def default_learner(self) -> str:
+        of_its_kind = (spec.learners[0] for entry in library.entries() if (spec := find_world(entry.world)).kind == self.kind)
+        return self.learners[0] if self.learners else next(of_its_kind)
+
+
+def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:
+    text = read_text(path, LARGEST_MAP)
+    with place(path if size is None else name):
+        try:
+            table = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"this is not valid TOML: {error}") from None
+        _only(table, ["kind", "about", "learners", "sizes", "world", "settings", *LEARNERS], "key")
+        parameters = expect(table.get("world", {}), dict, "world") | ({} if size is None else {"size": size})
+        if "file" in parameters:
+            parameters["map"] = read_text(path.parent / expect(parameters.pop("file"), str, "file"), LARGEST_MAP)
+        learners = [expect(each, str, "a learner") for each in expect(table.get("learners", []), list, "learners")]
+        for learner in set(learners) - set(LEARNERS):
+            raise unknown("learner", learner, LEARNERS)
+        advice = {learner: expect(table[learner], dict, learner) for learner in LEARNERS if learner in table}
+        for learner, each in advice.items():
+            _only(each, ["rules", "settings"], f"key of [{learner}]")
+            expect(each.get("settings", {}), dict, f"{learner}.settings")
+            if "rules" in each:
+                each["rules"] = read_text(path.parent / expect(each["rules"], str, "rules"))
+        kind, settings = expect(table.get("kind"), str, "kind"), expect(table.get("settings", {}), dict, "settings")
+        return WorldSpec(name, kind, parameters, learners, settings, advice)
+
+
+def file_kind(source: str, given: str | None = None) -> str | None:
+    """What `source` is by its name, or as the user says."""
+    if given is not None and given not in FILE_KINDS:
+        raise unknown("kind of file", given, FILE_KINDS)
+    return given or SUFFIXES.get(Path(source).suffix.lower())
+
+
+def _from_map(path: Path, kinds: list[str]) -> WorldSpec:
+    text, fitting, problems = read_text(path, LARGEST_MAP), [], []
+    for kind in kinds:
+        spec = WorldSpec(printable(path.stem), kind, {"map": text})
+        try:
+            _ = spec.world
+            fitting.append(spec)
+        except InputError as error:
+            problems.append(f"as a {kind}, {error}" if len(kinds) > 1 else str(error))
+    if not fitting:
+        raise InputError(f"{path}: {'; '.join(problems)}")
+    return fitting[0]  # a path has an S and a maze cannot, so only one fits
+
+
+def find_world(source: str, kind: str | None = None) -> WorldSpec:
+    if kind is None and (located := library.locate(source.lower())):
+        return _from_toml(located[0], source.lower(), located[1])
+    path, kind = Path(source), file_kind(source, kind)
+    if kind == "world":
+        return _from_toml(path, printable(path.stem))
+    if kind is not None or path.suffix.lower() == ".txt":
+        return _from_map(path, [kind] if kind else ["maze", "path"])
+    with place(source):
+        is_file = path.is_file()
+    if is_file:
+        raise InputError(f"{source}: say what kind of file this is with --as {' or '.join(FILE_KINDS)}")
+    raise unknown("world", source, [entry.world for entry in library.entries()])

@@ -1,0 +1,8 @@
+"""The learners, by name."""
+
+from lcs_tui.core.learner import Learner
+from lcs_tui.learners.holland.learner import Holland
+from lcs_tui.learners.tracker.learner import Tracker
+from lcs_tui.learners.xcs.learner import Xcs
+
+LEARNERS: dict[str, type[Learner]] = {learner.name: learner for learner in (Holland, Xcs, Tracker)}

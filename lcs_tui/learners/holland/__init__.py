@@ -1,0 +1,1 @@
+"""Holland's message-list classifier system, with the bucket brigade."""

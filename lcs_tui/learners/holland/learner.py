@@ -1,0 +1,139 @@
+"""The bucket brigade as the rest of the program sees it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lcs_tui.core.bits import new_bits, to_bits
+from lcs_tui.core.driver import Run
+from lcs_tui.core.errors import InputError
+from lcs_tui.core.learner import Preset
+from lcs_tui.core.population import Population, living, new_population
+from lcs_tui.core.records import Array
+from lcs_tui.core.sets import check_set, listed, new_set
+from lcs_tui.core.settings import Value
+from lcs_tui.core.state import constant, require, require_within
+from lcs_tui.core.views import Column
+from lcs_tui.learners.genetics import new_nursery
+from lcs_tui.learners.holland import cycle, economy
+from lcs_tui.learners.holland.board import MOST_MESSAGES, TAG, check_board, new_board, pin
+from lcs_tui.learners.holland.chains import check_chain_log, new_chain_log
+from lcs_tui.learners.holland.cycle import HollandState
+from lcs_tui.learners.holland.discovery import measure_specificity
+from lcs_tui.learners.holland.narration import HollandNarrator
+from lcs_tui.learners.holland.state import HollandMemory, HollandRule, HollandSettings
+
+
+class Holland(HollandNarrator):
+    name = "holland"
+    about = "Holland's system: rules bid to post messages, and pay those whose messages they read."
+    settings = HollandSettings
+    phases = {
+        "sense": "The detectors post the situation beside the messages from the last cycle.",
+        "match": "Rules whose conditions the board satisfies may bid; covering makes one if needed.",
+        "bid": "Each bids by strength and specificity, for one action and for places on the board.",
+        "post": "The winners post their messages; # passes bits through from the message that was read.",
+        "act": "The effectors carry out the message addressed to them, and the world pays the reward.",
+        "pay": "Winners pay their bids to their suppliers, actors share the reward, and taxes fall due.",
+        "breed": "Now and then two strong rules mate, and the weakest make room.",
+    }
+    columns = (
+        Column("strength", "strength", "The rule's wealth: what it has earned, less what it has paid.", (0, 1e30)),
+        Column("bid", "bid", "What it bids in this cycle: bid ratio × strength × specificity."),
+        Column("specificity", "spec", "The share of its conditions' positions, tags included, that are not #."),
+        Column("wins", "wins", "How many auctions it has won.", (0, 1e15), whole=True),
+    )
+
+    def defaults(self) -> dict[str, Value]:
+        world = self.interface
+        values: dict[str, Value] = {"initial_strength": world.reward / 10}
+        if world.delayed:
+            values |= {"detector_pay": "actors", "transfer_tax": 0.3}
+        return values
+
+    def presets(self) -> dict[str, Preset]:
+        still = dict.fromkeys(("exploration", "transfer_tax", "bid_tax", "life_tax", "cull_below"), 0.0)
+        return {
+            "blackboard": Preset(
+                "For worked examples: no covering, breeding or taxes, and the highest bid wins.",
+                {"covering": False, "breeding": False, "detector_pay": "free", **still},
+            )
+        }
+
+    def new_state(self, settings: Mapping[str, Value], room: int) -> HollandState:
+        population = new_population(HollandRule, room, self.width, len(self.part_names))
+        slots = len(population.rules)
+        return HollandState(
+            HollandSettings.filled(settings),
+            HollandMemory.new(),
+            population,
+            new_nursery(population),
+            new_board(self.width),
+            new_board(self.width),
+            new_chain_log(self.interface.bits),
+            constant([TAG + length for length in self.lengths.values()]),
+            new_bits(self.width),
+            np.zeros(self.interface.actions),
+            new_set(slots),
+            new_set(slots),
+            new_set(slots),
+        )
+
+    def check(self, state: HollandState, run: Run) -> None:
+        slots, rules, actions = living(state.population), state.population.rules, self.interface.actions
+        check_set(state.bidders, slots)
+        check_set(state.winners, listed(state.bidders))
+        require(np.array_equal(np.flatnonzero(rules["reads"]), np.sort(listed(state.bidders))), "bidder")
+        require(np.array_equal(np.flatnonzero(rules["won"]), np.sort(listed(state.winners))), "winner")
+        check_board(state.board, MOST_MESSAGES + 1, len(rules))
+        check_board(state.outbox, MOST_MESSAGES - len(listed(state.winners)) * (run.clock.phase == cycle.POST), len(rules))
+        check_chain_log(state.chains, len(rules), actions)
+        require_within(rules["source"], 0, MOST_MESSAGES + 1, "source of a message")
+        require_within([*rules["proposal"], state.memory.action], -1, actions, "action")
+        require(run.clock.phase != cycle.MATCH or not len(listed(state.bidders)), "bidder")
+        require(run.clock.phase != cycle.BID or not len(listed(state.winners)), "winner")
+        outputs = state.population.genomes[slots].reshape(len(slots), 3, state.population.genomes.shape[1] // 3)[:, 2]
+        require((outputs[:, 0] & 3 == 3) & (outputs[:, 1] & 1 == 0), "tag of a rule's message")
+
+    def fresh_numbers(self, settings: Any) -> dict[str, float]:
+        return {"strength": float(settings.initial_strength)}
+
+    def set_numbers(self, state: HollandState, slot: int, numbers: Mapping[str, float]) -> None:
+        super().set_numbers(state, slot, numbers)
+        measure_specificity(state, slot)
+
+    def withdraw(self, state: HollandState, slot: int) -> None:
+        economy.withdraw(state, slot)
+
+    def delete(self, state: HollandState, run: Run, slot: int) -> None:
+        economy.delete(state, run, slot)
+
+    def make_room(self, state: HollandState, run: Run) -> None:
+        economy.make_room(state, run, -1)
+
+    def parse_posting(self, text: str) -> str:
+        message = self.parse_internal(text)
+        if "#" in message:
+            raise InputError("a message has only 0s and 1s; # is for rules")
+        return message
+
+    def post(self, state: HollandState, run: Run, message: str) -> None:
+        """Puts a user's message where the next match phase will read it."""
+        board, taken = state.outbox, len(listed(state.winners)) * (run.clock.phase == cycle.POST)
+        if run.clock.phase == cycle.MATCH:
+            board, taken = state.board, -1  # the detectors' message does not count
+        if board.filled.count + taken >= state.settings.board_size:
+            raise InputError(f"the board is full: board_size is {state.settings.board_size}")
+        pin(board, to_bits(message), 0, 0)
+
+    def generality(self, population: Population) -> float:
+        rules = int(population.census.rules)
+        return float(1 - population.rules["specificity"].sum() / rules) if rules else 0.0
+
+    def dying(self, state: HollandState, rules: Array) -> Array:
+        settings = state.settings
+        weak = rules["strength"] < 2 * settings.cull_below * settings.initial_strength
+        if len(rules) >= settings.population:
+            weak |= rules["strength"] <= np.quantile(rules["strength"], 0.02)
+        return np.asarray(weak)

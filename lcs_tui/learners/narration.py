@@ -1,0 +1,64 @@
+"""Wording that several learners share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lcs_tui.core.events import ACTED, DELETED, RATED, SENSED, Event, Events
+from lcs_tui.core.learner import Learner, Moment
+from lcs_tui.core.records import Array
+from lcs_tui.core.views import Line, count, figure, line, name_rules
+
+MOST_ROWS = 40
+
+
+def ratings(now: Moment, actions: int) -> Array | None:
+    """Each action's value in this cycle, as a share of the best."""
+    rated = now.events.of(RATED).entries
+    if not len(rated) or rated["a"].max() <= 0:
+        return None
+    shares = np.zeros(actions)
+    shares[rated["action"]] = np.maximum(rated["a"], 0) / rated["a"].max()
+    return shares
+
+
+def bar(share: float, width: int = 6) -> str:
+    eighths = round(min(max(share, 0), 1) * width * 8)
+    return ("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8])[:width].ljust(width)
+
+
+def situation_text(learner: Learner, now: Moment, words: bool) -> str:
+    bits = learner.situation(now.run)
+    return learner.vocabulary.describe(bits) if words else bits
+
+
+def explain_sensing(learner: Learner, now: Moment, events: Events, words: bool) -> str:
+    start = "A new trial starts. " if events.of(SENSED).last()["new_trial"] else ""
+    return f"{start}The detectors report {situation_text(learner, now, words)}."
+
+
+def explain_deletions(events: Events) -> str:
+    gone = events.of(DELETED).rules
+    return f" To make room, {name_rules(gone)} {'is' if len(gone) == 1 else 'are'} deleted." if len(gone) else ""
+
+
+def name_pair(mated: Event) -> str:
+    who = f"rule {mated.rule} mates with itself" if mated.rule == mated.other else f"rules {mated.rule} and {mated.other} mate"
+    return who + (", with crossover" if mated["crossed"] and mated.rule != mated.other else "")
+
+
+def action_heading(learner: Learner, now: Moment) -> Line:
+    acted = now.events.of(ACTED).last()
+    name = learner.vocabulary.actions[acted.action or 0]
+    return line(f"Cycle {acted.cycle:,}: the action was ", (name, "strong"), f", for a reward of {figure(acted['reward'])}.")
+
+
+def rule_text(learner: Learner, now: Moment, rule: int | None, words: bool) -> str:
+    slots = np.flatnonzero(now.state.population.rules["id"] == rule)
+    if not len(slots):
+        return "(since deleted)"
+    return " → ".join(learner.write(learner.read(now.state.population, int(slots[0])), words))
+
+
+def and_more(shown: Sequence[object], among: int, noun: str, indent: str = "") -> list[Line]:
+    return [line((f"{indent}… and {count(among - len(shown), 'more ' + noun)}", "dim"))] * (among > len(shown))

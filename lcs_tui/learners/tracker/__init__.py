@@ -1,0 +1,1 @@
+"""Harry Baya's Tracker (2006): try what has most often worked."""

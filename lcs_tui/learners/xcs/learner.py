@@ -1,0 +1,129 @@
+"""XCS as the rest of the program sees it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lcs_tui.core.bits import new_bits
+from lcs_tui.core.driver import Run
+from lcs_tui.core.errors import InputError
+from lcs_tui.core.learner import MOST_RULES, Preset
+from lcs_tui.core.population import living, new_population
+from lcs_tui.core.records import Array
+from lcs_tui.core.roulette import check_roulette, new_roulette
+from lcs_tui.core.sets import check_set, listed, new_set
+from lcs_tui.core.settings import Value
+from lcs_tui.core.state import require, require_within
+from lcs_tui.core.views import Column
+from lcs_tui.learners.genetics import new_nursery
+from lcs_tui.learners.xcs import upkeep
+from lcs_tui.learners.xcs.cycle import XcsState
+from lcs_tui.learners.xcs.narration import XcsNarrator
+from lcs_tui.learners.xcs.state import Ballot, XcsMemory, XcsRule, XcsSettings
+
+
+class Xcs(XcsNarrator):
+    name = "xcs"
+    about = "Wilson's XCS: rules predict their payoff, and the accurate ones breed."
+    settings = XcsSettings
+    phases = {
+        "sense": "The world gives the situation.",
+        "match": "Rules whose condition fits form the match set; covering fills in missing actions.",
+        "predict": "The match set votes on each action's payoff, weighted by fitness.",
+        "choose": "The best action is taken, or a random one when exploring. Its advocates are the action set.",
+        "act": "The world carries out the action and pays the reward.",
+        "update": "Prediction, error and fitness move toward the payoff. Accurate general rules absorb others.",
+        "breed": "Two fit rules of the action set mate, and rules are deleted to make room.",
+    }
+    columns = (
+        Column("prediction", "predict", "The payoff that the rule expects for its action.", (-1e12, 1e12)),
+        Column("error", "error", "How far the payoff is from the prediction, on average.", (0, 1e13)),
+        Column("fitness", "fitness", "Its share of the accuracy in the action sets that it joins.", (1e-30, 1)),
+        Column("numerosity", "copies", "How many identical rules it stands for.", (1, MOST_RULES), whole=True),
+        Column("experience", "exp", "How often it has been updated.", (0, 1e15), whole=True),
+        Column("set_size", "set", "The mean size of the action sets that it joins.", (1, 2 * MOST_RULES)),
+    )
+
+    def _sized(self) -> dict[str, Value]:
+        world = self.interface
+        return {"tolerance": world.reward / 100, "least_actions": world.actions, "discount": 0.71 * world.delayed}
+
+    def defaults(self) -> dict[str, Value]:
+        return self._sized() | {"population": 2000}
+
+    def presets(self) -> dict[str, Preset]:
+        world = self.interface
+        population = 400 if world.bits <= 6 else 800 if world.bits <= 16 else 100 * world.bits
+        textbook = {name: each.default for name, each in XcsSettings.declared().items()} | self._sized()
+        textbook |= {
+            "population": min(max(population, 20 * world.actions), 50_000),
+            "wildcards": 0.33 if world.bits <= 16 else 0.5 if world.bits <= 24 else 0.65,
+            "selection": "roulette",
+            "set_subsumption": not world.delayed,
+        }
+        return {
+            "textbook": Preset("Butz and Wilson's description, with the usual settings for the size.", textbook),
+            "blackboard": Preset(
+                "For worked examples: no covering, breeding, subsumption or exploration.",
+                {"covering": False, "breeding": False, "set_subsumption": False, "exploration": 0.0},
+            ),
+        }
+
+    def new_state(self, settings: Mapping[str, Value], room: int) -> XcsState:
+        population = new_population(XcsRule, room, self.width)
+        slots = len(population.rules)
+        return XcsState(
+            XcsSettings.filled(settings),
+            XcsMemory.new(),
+            population,
+            new_roulette(slots),
+            new_nursery(population),
+            Ballot.table(self.interface.actions),
+            new_set(slots),
+            new_set(slots),
+            new_set(slots),
+            new_bits(self.width),
+        )
+
+    def check(self, state: XcsState, run: Run) -> None:
+        slots, rules = living(state.population), state.population.rules
+        for rule_set in (state.match_set, state.action_set, state.previous_set):
+            check_set(rule_set, slots)
+        check_roulette(state.deletion, slots)
+        require_within(state.memory.action, -1, self.interface.actions, "action")
+        require_within(rules["last_bred"], 0, run.clock.cycles + 1, "time of breeding")
+        require(rules["numerosity"].sum() == state.memory.copies <= state.settings.population, "sum of numerosities")
+        can_go = ~rules["protected"][slots] | (rules["numerosity"][slots] > 1)
+        require((state.deletion.shares[slots] > 0) == can_go, "deletion vote")
+        require(not rules["negated"].any() and (state.memory.action >= 0 or not len(listed(state.action_set))), "set")
+
+    def fresh_numbers(self, settings: Any) -> dict[str, float]:
+        # A user who types a rule means it to be used, until experience says otherwise.
+        return {"prediction": self.interface.reward, "fitness": 1.0, "numerosity": 1, "set_size": 1.0}
+
+    def check_numbers(self, numbers: Mapping[str, float], settings: Any) -> None:
+        if numbers.get("numerosity", 1) > settings.population:
+            raise InputError(f"numerosity cannot be above the population of {settings.population:,}")
+
+    def set_numbers(self, state: XcsState, slot: int, numbers: Mapping[str, float]) -> None:
+        upkeep.count_in(state, slot, -1)
+        super().set_numbers(state, slot, numbers)
+        upkeep.count_in(state, slot, 1)
+
+    def withdraw(self, state: XcsState, slot: int) -> None:
+        upkeep.withdraw(state, slot)
+
+    def delete(self, state: XcsState, run: Run, slot: int) -> None:
+        upkeep.delete(state, run, slot)
+
+    def make_room(self, state: XcsState, run: Run) -> None:
+        upkeep.make_room(state, run)
+
+    def copies(self, rules: Array) -> Array:
+        return np.asarray(rules["numerosity"])
+
+    def dying(self, state: XcsState, rules: Array) -> Array:
+        settings, memory = state.settings, state.memory
+        low = settings.unfit_share * memory.fitness / max(memory.copies, 1) * rules["numerosity"]
+        return np.asarray((rules["experience"] > settings.deletion_age) & (rules["fitness"] < low))

@@ -1,0 +1,124 @@
+"""XCS's events in words."""
+
+from collections.abc import Sequence
+
+from lcs_tui.core import events as kinds
+from lcs_tui.core.events import CHOSE, RATED, VOTED, WON, Event, Events
+from lcs_tui.core.learner import Learner, Moment
+from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules, sentence
+from lcs_tui.learners import narration
+from lcs_tui.learners.narration import MOST_ROWS, and_more, bar, explain_deletions, rule_text
+
+
+class XcsNarrator(Learner):
+    def _action(self, event: Event) -> str:
+        return self.vocabulary.actions[event.action or 0]
+
+    def insight(self, now: Moment) -> Insight:
+        return Insight(narration.ratings(now, self.interface.actions))
+
+    def board(self, now: Moment, words: bool) -> list[Notice]:
+        notices = [Notice("situation", narration.situation_text(self, now, words), role="accent")]
+        matched, winners, chosen = now.events.of(kinds.MATCHED).rules, now.events.of(WON).rules, now.events.of(CHOSE)
+        if len(matched):
+            notices.append(Notice("match set", name_rules(matched, 6), count(len(matched), "rule"), "matched"))
+        if len(winners):
+            notices.append(Notice("action set", name_rules(winners, 6), count(len(winners), "rule"), "winning"))
+        for rated in now.events.of(RATED).largest(MOST_ROWS):
+            taken = len(chosen.where(action=rated.action or 0))
+            text = f"{bar(rated['value'] / self.interface.reward)} {figure(rated['value']):>6}"
+            source = f"{'★' if taken else ' '} {self._action(rated)}"
+            notices.append(Notice(source, text, f"← {count(rated['rules'], 'rule')}", "winning" if taken else "plain"))
+        return notices
+
+    def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
+        if phase == "sense":
+            return narration.explain_sensing(self, now, events, words)
+        if phase == "match":
+            matched, covered = len(events.of(kinds.MATCHED)), events.of(kinds.COVERED).rules
+            told = f"The match set has {count(matched, 'rule')} for {narration.situation_text(self, now, words)}."
+            if len(covered):
+                told += f" Covering made {name_rules(covered)} for actions that had no advocate."
+            return told + explain_deletions(events)
+        if phase == "predict":
+            return self._explain_predictions(events)
+        if phase == "choose":
+            return self._explain_choice(events)
+        return self._explain_update(events) if phase == "update" else self._explain_breeding(now, events)
+
+    def _explain_predictions(self, events: Events) -> str:
+        best = sorted(events.of(RATED).all(), key=lambda rated: -rated["value"])
+        if not best:
+            return "No rule advocates a legal action, so nothing is predicted."
+        first, weight = best[0], best[0]["weight"]
+        rest = ", ".join(f"{self._action(rated)} predicts {figure(rated['value'])}" for rated in best[1:3])
+        return (
+            f"Action {self._action(first)} predicts {figure(first['value'])} = Σ prediction × fitness "
+            f"{figure(first['value'] * weight)} ÷ Σ fitness {figure(weight)}, over {count(first['rules'], 'rule')}"
+            + (f"; {rest}." if rest else ".")
+        )
+
+    def _explain_choice(self, events: Events) -> str:
+        if not len(events.of(CHOSE)):
+            return "There is no advocated action to choose."
+        chosen = events.of(CHOSE).last()
+        how = "Exploring: a random pick" if chosen["at_random"] else "The best prediction"
+        return (
+            f"{how} among {count(chosen['among'], 'action')} is {self._action(chosen)}, at {figure(chosen['value'])}. "
+            f"The action set is {name_rules(events.of(WON).rules)}."
+        )
+
+    def _explain_update(self, events: Events) -> str:
+        if not len(events.of(kinds.TARGETED)):
+            return "Nothing is updated: an action set learns its payoff from the next cycle's best prediction."
+        target = events.of(kinds.TARGETED).last()
+        if target.action is None:
+            told = (
+                f"The previous action set's payoff is {figure(target['target'])} = reward {figure(target['reward'])} + "
+                f"{figure(target['discount'])} × best prediction {figure(target['best_next'])}."
+            )
+        else:
+            told = f"The action set's payoff is the reward, {figure(target['target'])}."
+        updates = events.of(kinds.UPDATED)
+        moved = Events(updates.entries[updates.entries["d"] == target["target"]]).largest(1)[0]
+        before = moved["after"] - moved["change"]
+        told += (
+            f" Rule {moved.rule} now predicts {figure(moved['after'])} = {figure(before)} + {figure(moved['rate'])} × "
+            f"({figure(moved['target'])} − {figure(before)})."
+        )
+        if absorbed := events.of(kinds.ABSORBED).all():
+            told += f" Rule {absorbed[0].rule} absorbs {name_rules([each.other or 0 for each in absorbed], 2)}."
+        return told
+
+    def _explain_breeding(self, now: Moment, events: Events) -> str:
+        if not len(events.of(kinds.MATED)):
+            if len(events.of(kinds.RESTED)):
+                rest = events.of(kinds.RESTED).last()
+                return (
+                    f"No breeding: the action set last bred {figure(rest['waited'])} cycles ago on average, "
+                    f"and must wait more than {figure(rest['interval'])}."
+                )
+            return "No action set is ready to breed." if now.state.settings.breeding else "Breeding is switched off."
+        pairs = [narration.name_pair(pair) for pair in events.of(kinds.MATED).all()]
+        fates = [f"rule {child.rule} is born ({count(child['mutations'], 'mutation')})" for child in events.of(kinds.BRED).all()]
+        if len(heirs := events.of(kinds.ABSORBED).rules):
+            fates.append(f"{count(len(heirs), 'child', 'children')} add{'s' * (len(heirs) == 1)} a copy to {name_rules(sorted(set(heirs)))}")
+        return sentence(f"{'; '.join(pairs)}: {', '.join(fates)}.") + explain_deletions(events)
+
+    def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
+        now = moments[-1]
+        lines = [narration.action_heading(self, now), line(self._explain_choice(now.events)), line()]
+        chosen = [event.action for event in now.events.of(CHOSE).all()]
+        rated = sorted(now.events.of(RATED).all(), key=lambda each: (each.action not in chosen, -each["value"]))
+        for action in rated[:12]:
+            role = "winning" if action.action in chosen else "strong"
+            lines.append(line((f"{self._action(action)} predicts {figure(action['value'])}", role), (", the mean by fitness of", "dim")))
+            votes = now.events.of(VOTED).where(action=action.action or 0).largest(10, by="b")
+            for vote in votes:
+                numbers = f"  predicts {figure(vote['value'])} × fitness {figure(vote['weight'])}"
+                share = f" ({vote['weight'] / action['weight']:.0%} of the vote)"
+                text = rule_text(self, now, vote.rule, words)
+                lines.append(line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (numbers + share, "dim"), rule=vote.rule))
+            lines += and_more(votes, int(action["rules"]), "rule", "  ")
+        lines += and_more(rated[:12], len(rated), "action")
+        return [*lines, line("← ", ("the detectors  ", "accent"), narration.situation_text(self, now, words))]

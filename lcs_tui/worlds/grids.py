@@ -1,0 +1,61 @@
+"""Grids of characters as people type and save them: any case, any separator, perhaps a title on top."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from lcs_tui.core.errors import InputError, quote
+from lcs_tui.core.records import Array
+
+_SEPARATORS = re.compile(r"""[\s,;|"']""")
+
+
+class Alphabet(NamedTuple):
+    symbols: dict[str, str]
+    """Each character that may appear, and the one that it stands for."""
+    legend: str
+
+
+class Row(NamedTuple):
+    line: int
+    cells: str
+
+
+def _is_title(row: Row, alphabet: Alphabet, width: int) -> bool:
+    """Mostly not map symbols. A row of the map's own width that has free squares is a mistyped row instead."""
+    foreign = sum(cell not in alphabet.symbols for cell in row.cells)
+    return 3 * foreign > len(row.cells) and not (len(row.cells) == width and ".." in row.cells)
+
+
+def read_blocks(text: str, alphabet: Alphabet) -> list[list[Row]]:
+    """The rows of `text`, in the blocks that empty lines divide them into."""
+    rows = [Row(number, _SEPARATORS.sub("", line).upper()) for number, line in enumerate(text.splitlines(), 1)]
+    width = next((len(row.cells) for row in rows if row.cells and set(row.cells) <= set(alphabet.symbols)), 0)
+    blocks: list[list[Row]] = [[]]
+    for row in rows:
+        if not row.cells:
+            blocks.append([])
+        elif blocks[-1] or not width or not _is_title(row, alphabet, width):
+            blocks[-1].append(row)
+    if not any(blocks):
+        raise InputError("there is no map in it")
+    return [block for block in blocks if block]
+
+
+def to_grid(rows: list[Row], alphabet: Alphabet, largest_side: int) -> Array:
+    width = len(rows[0].cells)
+    if max(width, len(rows)) > largest_side:
+        raise InputError(f"the map is {len(rows):,} by {width:,}; the limit is {largest_side} a side")
+    for row in rows:
+        for column, cell in enumerate(row.cells, 1):
+            if cell not in alphabet.symbols:
+                raise InputError(f"line {row.line}, square {column}: unknown character {quote(cell)}; use {alphabet.legend}")
+        if len(row.cells) != width:
+            raise InputError(f"line {row.line} has {len(row.cells)} squares, but line {rows[0].line} has {width}")
+    return np.array([[alphabet.symbols[cell] for cell in row.cells] for row in rows])
+
+
+def read_grid(text: str, alphabet: Alphabet, largest_side: int) -> Array:
+    """The one grid in `text`, whatever empty lines it has."""
+    return to_grid([row for block in read_blocks(text, alphabet) for row in block], alphabet, largest_side)

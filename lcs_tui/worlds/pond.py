@@ -1,0 +1,232 @@
+"""Kermit's pond: eat the flies, leave the wasps, and get out from under the heron."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from lcs_tui.core.bits import set_bit, write_number
+from lcs_tui.core.compiled import compiled
+from lcs_tui.core.driver import Port, Run
+from lcs_tui.core.random import Random, below, chance
+from lcs_tui.core.records import Record, Table
+from lcs_tui.core.settings import Settings, Value, setting
+from lcs_tui.core.state import require_within
+from lcs_tui.core.views import Insight, Picture, Tile, line
+from lcs_tui.core.vocabulary import Field, Vocabulary
+from lcs_tui.core.world import Interface, Standard, World
+from lcs_tui.worlds.compass import ARROWS, DOWN, RIGHT
+
+SIDE, MOST_INSECTS = 12, 20
+SIGHT, TONGUE, SHADOW, LEAP = 5, 2, 1, 3  # in squares
+TURN, AHEAD = 15, 23  # in degrees
+WARNING = 4  # cycles from the heron's shadow to its strike
+FLY, STING, ESCAPE, CAUGHT = 100.0, -100.0, 30.0, -200.0
+
+ACTIONS = ("wander", "turn left", "turn right", "hop", "snap", "flee")
+WANDER, TURN_LEFT, TURN_RIGHT, HOP, SNAP, FLEE = range(6)
+NOTHING, LEFT, RIGHT_SIDE, CENTRE = range(4)
+FIELDS = (
+    Field("", {"0": "clear sky", "1": "looming"}),
+    Field("", {"0": "no insect", "1": "insect"}),
+    Field("", {"0": "plain", "1": "striped"}),
+    Field("", {"00": "nowhere", "01": "left", "10": "right", "11": "ahead"}),
+    Field("", {"0": "far", "1": "near"}),
+)
+TILES = (
+    Tile("~", "water"),
+    Tile("░", "bad", "heron's shadow"),
+    Tile("f", "food", "fly"),
+    Tile("W", "warning", "wasp"),
+    *(Tile(arrow, "agent", "Kermit" * (arrow == "↑")) for arrow in ARROWS),
+)
+
+
+class PondSettings(Settings):
+    flies: int = setting(4, "Flies in the pond; an eaten one is replaced.", 0, MOST_INSECTS)
+    wasps: int = setting(2, "Wasps in the pond.", 0, MOST_INSECTS)
+    herons: float = setting(0.03, "The chance each cycle that a heron comes.")
+    trial_cycles: int = setting(200, "The pond never ends, so a trial is this many cycles.", 1, 100_000)
+
+
+class Thing(Record):
+    row: int
+    column: int
+
+
+class Frog(Record):
+    heading: int
+    """Degrees clockwise from north."""
+    cycles: int
+    eaten: int
+    stung: int
+    escaped: int
+    caught: int
+    countdown: int
+    """Cycles until the heron strikes; 0 if there is none."""
+    news: float
+    """The reward for what Kermit did last."""
+
+
+class PondState(NamedTuple):
+    settings: PondSettings
+    frog: Frog
+    seat: Thing
+    """Where the frog is."""
+    heron: Thing
+    insects: Table[Thing]
+    """Flies, then from `MOST_INSECTS` on wasps."""
+
+    def start(self, random: Random, case: int) -> None:
+        frog = self.frog
+        self.seat.row, self.seat.column, frog.heading = SIDE // 2, SIDE // 2, TURN * below(random, 360 // TURN)
+        frog.cycles = frog.eaten = frog.stung = frog.escaped = frog.caught = frog.countdown = 0
+        for insect in range(len(self.insects)):
+            release(self.insects[insect], self.seat, random)
+
+    def sense(self, port: Port) -> None:
+        seen = nearest_insect(self)
+        set_bit(port.situation, 0, int(in_shadow(self)))
+        write_number(port.situation, 1, 5, 0)
+        if seen >= 0:
+            set_bit(port.situation, 1, 1)
+            set_bit(port.situation, 2, int(seen >= MOST_INSECTS))
+            write_number(port.situation, 3, 2, side_of(self, self.insects[seen]))
+            set_bit(port.situation, 5, int(distance(self.seat, self.insects[seen]) <= TONGUE))
+
+    def act(self, port: Port, random: Random) -> None:
+        frog, signals, threatened = self.frog, port.signals, in_shadow(self)
+        frog.news = move_frog(self, signals.action, random)
+        if threatened and not in_shadow(self):
+            frog.escaped += 1
+            frog.news, frog.countdown = ESCAPE, 0
+        signals.reward = frog.news + move_others(self, random)
+        frog.cycles += 1
+        signals.ended = signals.cut_off = frog.cycles >= self.settings.trial_cycles
+        signals.measure, signals.per = signals.measure + signals.reward, 1.0
+
+
+@compiled
+def distance(first: Thing, second: Thing) -> int:
+    return max(abs(first.row - second.row), abs(first.column - second.column))
+
+
+@compiled
+def in_shadow(pond: PondState) -> bool:
+    return pond.frog.countdown > 0 and distance(pond.seat, pond.heron) <= SHADOW
+
+
+@compiled
+def is_present(pond: PondState, insect: int) -> bool:
+    return insect < pond.settings.flies or 0 <= insect - MOST_INSECTS < pond.settings.wasps
+
+
+@compiled
+def nearest_insect(pond: PondState) -> int:
+    """The one that Kermit's eye follows; -1 if none is in sight."""
+    nearest, least = -1, SIGHT + 1
+    for insect in range(len(pond.insects)):
+        if is_present(pond, insect) and 0 < distance(pond.seat, pond.insects[insect]) < least:
+            nearest, least = insect, distance(pond.seat, pond.insects[insect])
+    return nearest
+
+
+@compiled
+def side_of(pond: PondState, insect: Thing) -> int:
+    # Rounded, so that the last digit of a platform's atan2 cannot change a run.
+    bearing = round(math.degrees(math.atan2(insect.column - pond.seat.column, pond.seat.row - insect.row)))
+    off_course = (bearing - pond.frog.heading + 180) % 360 - 180
+    return CENTRE if abs(off_course) <= AHEAD else LEFT if off_course < 0 else RIGHT_SIDE
+
+
+@compiled
+def shift(thing: Thing, direction: int, squares: int) -> None:
+    """Moves as far that way as the bank allows."""
+    thing.row = min(max(thing.row + squares * DOWN[direction], 0), SIDE - 1)
+    thing.column = min(max(thing.column + squares * RIGHT[direction], 0), SIDE - 1)
+
+
+@compiled
+def release(insect: Thing, seat: Thing, random: Random) -> None:
+    insect.row, insect.column = seat.row, seat.column
+    while distance(insect, seat) <= TONGUE:
+        insect.row, insect.column = below(random, SIDE), below(random, SIDE)
+
+
+@compiled
+def move_frog(pond: PondState, action: int, random: Random) -> float:
+    frog, seat = pond.frog, pond.seat
+    facing = (frog.heading + 22) // 45 % 8
+    if action == WANDER:
+        action = TURN_LEFT + below(random, 3)
+    if action in (TURN_LEFT, TURN_RIGHT):
+        frog.heading = (frog.heading + (TURN if action == TURN_RIGHT else -TURN)) % 360
+    elif action == HOP:
+        shift(seat, facing, 1)
+    elif action == FLEE:
+        # Backwards, or as near to backwards as has room.
+        for turn in (4, 3, 5, 2, 6, 1, 7, 0):
+            away = (facing + turn) % 8
+            if 0 <= seat.row + LEAP * DOWN[away] < SIDE and 0 <= seat.column + LEAP * RIGHT[away] < SIDE:
+                shift(seat, away, LEAP)
+                break
+    else:
+        seen = nearest_insect(pond)
+        if seen >= 0 and side_of(pond, pond.insects[seen]) == CENTRE and distance(seat, pond.insects[seen]) <= TONGUE:
+            release(pond.insects[seen], seat, random)
+            frog.stung += seen >= MOST_INSECTS
+            frog.eaten += seen < MOST_INSECTS
+            return FLY if seen < MOST_INSECTS else STING
+    return 0.0
+
+
+@compiled
+def move_others(pond: PondState, random: Random) -> float:
+    frog, seat, heron = pond.frog, pond.seat, pond.heron
+    for insect in range(len(pond.insects)):
+        if is_present(pond, insect) and chance(random, 0.1 if insect < MOST_INSECTS else 0.5):
+            shift(pond.insects[insect], below(random, 8), 1)
+    if frog.countdown == 0:
+        if chance(random, pond.settings.herons):
+            heron.row, heron.column, frog.countdown = seat.row, seat.column, WARNING
+        return 0.0
+    frog.countdown -= 1
+    frog.caught += frog.countdown == 0
+    return CAUGHT if frog.countdown == 0 else 0.0
+
+
+class Pond(World):
+    title = "Pond"
+    settings = PondSettings
+    interface = Interface(Vocabulary(FIELDS, ACTIONS), FLY, delayed=True, situations=26, idle=WANDER)
+    trials, speed = 200, 10
+
+    def new_state(self, settings: Mapping[str, Value]) -> PondState:
+        return PondState(PondSettings.filled(settings), Frog.new(), Thing.new(), Thing.new(), Thing.table(2 * MOST_INSECTS))
+
+    def check(self, state: PondState, run: Run) -> None:
+        places = [state.seat.row, state.seat.column, state.heron.row, state.heron.column]
+        require_within([*places, *state.insects["row"], *state.insects["column"]], 0, SIDE, "place in the pond")
+        require_within(state.frog.heading, 0, 360, "heading")
+
+    def standard(self, settings: Mapping[str, Value]) -> Standard:
+        goal = 5.0 * int(settings["trial_cycles"])
+        return Standard("points a trial", goal, f"at least {goal:,.0f} points a trial, over 100 new trials", 100, 10)
+
+    def picture(self, state: PondState, insight: Insight) -> Picture:
+        frog, seat, heron, tiles = state.frog, state.seat, state.heron, np.zeros((SIDE, SIDE), np.int8)
+        if frog.countdown:
+            tiles[max(heron.row - SHADOW, 0) : heron.row + SHADOW + 1, max(heron.column - SHADOW, 0) : heron.column + SHADOW + 1] = 1
+        for tile, first, number in ((2, 0, state.settings.flies), (3, MOST_INSECTS, state.settings.wasps)):
+            insects = state.insects[first : first + number]
+            tiles[insects["row"], insects["column"]] = tile
+        tiles[seat.row, seat.column] = 4 + (frog.heading + 22) // 45 % 8
+        caption = f"ate {frog.eaten} stung {frog.stung} fled {frog.escaped} hit {frog.caught}"
+        points = f"fly {FLY:+.0f}  wasp {STING:+.0f}  escape {ESCAPE:+.0f}  hit {CAUGHT:+.0f}"
+        return Picture(caption, [line((points, "dim"))], tiles, TILES, (int(seat.row), int(seat.column)))
+
+    def outcome(self, state: PondState, action: int) -> str:
+        did = ("wanders", f"turns {TURN}° left", f"turns {TURN}° right", "hops forward", "snaps", "leaps away")[action]
+        news = {FLY: " and eats a fly", STING: " and is stung", ESCAPE: " and escapes the heron"}
+        return f"Kermit {did}" + news.get(state.frog.news, " at nothing" * (action == SNAP))

@@ -1,0 +1,33 @@
+"""A stand-in world that poses given situations and notes the answers, for `predict` and the probe."""
+
+from typing import NamedTuple
+
+from lcs_tui.core.bits import copy
+from lcs_tui.core.driver import Port
+from lcs_tui.core.random import Random
+from lcs_tui.core.records import Array, Record
+
+PATIENCE = 4  # cycles in which internal messages may reach the effectors
+
+
+class Posing(Record):
+    case: int
+    cycles: int
+
+
+class PosedState(NamedTuple):
+    posing: Posing
+    situations: Array
+    answers: Array
+
+    def start(self, random: Random, case: int) -> None:
+        self.posing.case, self.posing.cycles = case, 0
+        random.state ^= random.state  # the learner shares this stream, so even its guesses are always the same
+
+    def sense(self, port: Port) -> None:
+        copy(port.situation, self.situations[self.posing.case])
+
+    def act(self, port: Port, random: Random) -> None:
+        self.answers[self.posing.case] = port.signals.action
+        self.posing.cycles += 1
+        port.signals.ended = port.signals.action != port.signals.idle or self.posing.cycles >= PATIENCE
