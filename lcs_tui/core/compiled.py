@@ -21,8 +21,8 @@ def engine_fingerprint() -> str:
 
 
 class _Compiled:
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[..., Any], inline: bool = True) -> None:
+        self._function, self._inline = function, inline
         update_wrapper(self, function)
 
     @cached_property
@@ -36,7 +36,8 @@ class _Compiled:
         """How numba sees this function when other compiled code calls it."""
         from lcs_tui.core import jit
 
-        self._inner = jit.for_compiled_code(self._function, engine_fingerprint())  # its type holds it only weakly
+        # Kept here because its type holds it only weakly.
+        self._inner = jit.for_compiled_code(self._function, engine_fingerprint(), self._inline)
         return jit.type_of(self._inner)
 
     def __call__(self, *arguments: Any) -> Any:
@@ -46,6 +47,11 @@ class _Compiled:
 def compiled(function: F) -> F:
     """Compiles `function` on first use. It may not allocate, and no array bounds are checked."""
     return cast(F, _Compiled(function))
+
+
+def seldom(function: F) -> F:
+    """Like `compiled`, but called and not inlined, which spares the compiler for code that rarely runs."""
+    return cast(F, _Compiled(function, inline=False))
 
 
 def view(function: F) -> F:

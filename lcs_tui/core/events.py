@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lcs_tui.core.compiled import compiled
+from lcs_tui.core.compiled import compiled, seldom
 from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.ternary import matches
 
@@ -92,18 +92,30 @@ def tracing(trace: Trace) -> bool:
 
 @compiled
 def emit(
-    trace: Trace, kind: int, rule: int, other: int, action: int, a: float = 0.0, b: float = 0.0, c: float = 0.0, d: float = 0.0
+    trace: Trace,
+    kind: int,
+    rule: int,
+    other: int,
+    action: int,
+    a: float = 0.0,
+    b: float = 0.0,
+    c: float = 0.0,
+    d: float = 0.0,
 ) -> None:
     """Reports an event about the rules with ids `rule` and `other` (0 for none) and `action` (-1 for none)."""
-    tracer = trace.tracer
-    if not (tracer.listening >> kind) & 1:
-        return
+    if (trace.tracer.listening >> kind) & 1:
+        _hear(trace.tracer, trace.entries, (kind, rule, other, action), (a, b, c, d))
+
+
+@seldom
+def _hear(tracer: Tracer, entries: Table[Entry], about: tuple[int, int, int, int], numbers: tuple[float, ...]) -> None:
+    kind, rule, other, action = about
     if (tracer.halting >> kind) & 1 and kind != POSTED and tracer.halt_rule in (0, rule):
-        tracer.halted |= kind != ACTED or a != 0
-    if (tracer.recording >> kind) & 1 and tracer.only_rule in (0, rule) and tracer.count < len(trace.entries):
-        entry = trace.entries[tracer.count]
+        tracer.halted |= kind != ACTED or numbers[0] != 0
+    if (tracer.recording >> kind) & 1 and tracer.only_rule in (0, rule) and tracer.count < len(entries):
+        entry = entries[tracer.count]
         entry.kind, entry.cycle, entry.rule, entry.other, entry.action = kind, tracer.cycle, rule, other, action
-        entry.a, entry.b, entry.c, entry.d = a, b, c, d
+        entry.a, entry.b, entry.c, entry.d = numbers
         tracer.count += 1
 
 

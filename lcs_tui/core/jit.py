@@ -17,8 +17,6 @@ from lcs_tui.core.driver import LearnerState, WorldState
 
 # Without reference counts (_nrt) and zero-division checks a cycle runs up to twice as fast.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-# States are wide tuples, which cost more to pass than most phases cost to run.
-INNER_OPTIONS = OPTIONS | {"forceinline": True}
 
 
 def _dispatcher(function: Callable[..., Any], fingerprint: str, options: dict[str, Any]) -> Any:
@@ -39,11 +37,11 @@ def for_python(function: Any, fingerprint: str) -> Any:
     return _dispatcher(entry, fingerprint, OPTIONS | {"nogil": True})
 
 
-def for_compiled_code(function: Callable[..., Any], fingerprint: str) -> Any:
-    """`function` as compiled code calls it."""
+def for_compiled_code(function: Callable[..., Any], fingerprint: str, inline: bool) -> Any:
+    """`function` as compiled code calls it. Most are inlined: passing a state costs more than running a phase."""
     if function.__name__ in INSTRUCTIONS:
         return INSTRUCTIONS[function.__name__]
-    dispatcher = _dispatcher(function, fingerprint, INNER_OPTIONS | {"no_cpython_wrapper": True})
+    dispatcher = _dispatcher(function, fingerprint, OPTIONS | {"forceinline": inline, "no_cpython_wrapper": True})
     template = dispatcher.get_call_template
     # Otherwise every different constant argument compiles another copy.
     dispatcher.get_call_template = lambda args, kws: template(
@@ -85,7 +83,9 @@ def _plug_in(method: Callable[..., Any]) -> None:
     def choose(state: Any, *arguments: Any) -> Any:
         return getattr(state.instance_class, method.__name__, None)
 
-    overload_method(types.BaseNamedTuple, method.__name__, strict=False, jit_options=INNER_OPTIONS)(choose)
+    overload_method(types.BaseNamedTuple, method.__name__, strict=False, jit_options=OPTIONS | {"forceinline": True})(
+        choose
+    )
 
 
 for _method in (LearnerState.advance, WorldState.start, WorldState.sense, WorldState.act):

@@ -65,6 +65,8 @@ class Learner(ABC):
     settings: ClassVar[type[Settings]]
     columns: ClassVar[tuple[Column, ...]]
     """The first is the rule's worth, which its ledger accounts for."""
+    ranking: ClassVar[str]
+    """The column that puts its most telling rules first."""
     part_names: ClassVar[tuple[str, ...]] = ("condition",)
 
     def __init__(self, interface: Interface, names: Mapping[str, str] | None = None) -> None:
@@ -98,6 +100,21 @@ class Learner(ABC):
         """Refuses a state, read from a file, that would send compiled code out of bounds."""
 
     # Notation
+
+    def draft(self) -> "Learner":
+        """A copy for checking text that is still being typed, so that half a name does not become a name."""
+        return type(self)(self.interface, self.names)
+
+    def syntax(self) -> str:
+        """How to write a rule here, for the form."""
+        vocabulary = self.vocabulary
+        phrases = [field.prefix + "/".join(field.labels.values()) for field in vocabulary.fields]
+        actions = sorted(vocabulary.actions, key=len) if len(vocabulary.actions) > 8 else vocabulary.actions
+        return (
+            f"if: {vocabulary.bits} of 0, 1 and #, or words with commas: "
+            f"{', '.join(phrases[:5])}{', …' * (len(phrases) > 5)}\n"
+            f"then: {', '.join(actions[:10])}{', …' * (len(actions) > 10)}"
+        )
 
     def parse(self, condition: str, action: str) -> RuleSpec:
         return RuleSpec((self.vocabulary.parse_condition(condition),), self.vocabulary.parse_action(action))
@@ -194,9 +211,9 @@ class Learner(ABC):
         positions = np.bitwise_count(population.genomes[:, ::2].view(np.uint64)).sum(axis=1)
         return float(1 - positions @ copies / (copies.sum() * self.width)) if population.census.rules else 0.0
 
-    def dying(self, state: Any, rules: Array) -> Array:
-        """Which of `rules` are first in line for deletion."""
-        return np.zeros(len(rules), bool)
+    def dying(self, state: Any, slots: Array) -> Array:
+        """Which of the rules in `slots` are first in line for deletion."""
+        return np.zeros(len(slots), bool)
 
     def situation(self, run: Run) -> str:
         return bits_text(run.port.situation, self.interface.bits)

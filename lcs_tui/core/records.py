@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 T = TypeVar("T")
 
-_FIELD_TYPES = {int: np.int64, float: np.float64, bool: np.bool_}
+_FIELD_TYPES = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
 
 
 class Table(Protocol[T]):
@@ -25,7 +25,7 @@ class Table(Protocol[T]):
 
 @cache
 def _dtype(declaration: type) -> np.dtype[Any]:
-    fields = [(name, _FIELD_TYPES.get(kind, kind)) for name, kind in get_type_hints(declaration).items()]
+    fields = [(name, _FIELD_TYPES[kind]) for name, kind in get_type_hints(declaration).items()]
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
@@ -34,7 +34,7 @@ class Record:
 
     @classmethod
     def table(cls, rows: int) -> Table[Self]:
-        return cast(Table[Self], np.zeros(rows, _dtype(cls)))
+        return cast(Table[Self], np.zeros(rows, _dtype(cast(type, cls))))
 
     @classmethod
     def new(cls, **values: Any) -> Self:

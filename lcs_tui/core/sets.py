@@ -8,7 +8,7 @@ from lcs_tui.core.state import require, require_within
 
 
 def new_set(capacity: int) -> Array:
-    return np.zeros(capacity + 1, np.int32)
+    return np.zeros(capacity + 2, np.int32)
 
 
 def listed(rule_set: Array) -> Array:
@@ -17,7 +17,7 @@ def listed(rule_set: Array) -> Array:
 
 
 def check_set(rule_set: Array, living: Array) -> None:
-    require_within(rule_set[0], 0, len(rule_set), "size of a set of rules")
+    require_within(rule_set[0], 0, len(rule_set) - 1, "size of a set of rules")
     slots = listed(rule_set)
     require(np.isin(slots, living).all() and len(np.unique(slots)) == len(slots), "member of a set of rules")
 
@@ -34,6 +34,13 @@ def clear(rule_set: Array) -> None:
 def include(rule_set: Array, slot: int) -> None:
     rule_set[0] += 1
     rule_set[rule_set[0]] = slot
+
+
+@compiled
+def include_if(rule_set: Array, slot: int, wanted: bool) -> None:
+    """Without a branch, which the processor would guess wrong half the time."""
+    rule_set[rule_set[0] + 1] = slot
+    rule_set[0] += wanted
 
 
 @compiled

@@ -56,7 +56,7 @@ def fields(state: Any) -> dict[str, Array]:
 def digest(state: Any) -> str:
     hashed = hashlib.sha256()
     for array in fields(state).values():
-        hashed.update(np.ascontiguousarray(array))
+        hashed.update(np.ascontiguousarray(array).data)
     return hashed.hexdigest()[:32]
 
 

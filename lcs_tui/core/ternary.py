@@ -29,6 +29,12 @@ def mismatches(pattern: str, bits: str) -> list[int]:
     return [place for place, (want, bit) in enumerate(zip(pattern, bits, strict=True)) if want not in ("#", bit)]
 
 
+def matching_rows(pattern: str, rows: Array) -> Array:
+    """Which rows of bits a written pattern matches."""
+    condition = to_genome([pattern], rows.shape[1])
+    return np.asarray((rows & condition[::2] == condition[1::2]).all(axis=1))
+
+
 @compiled
 def get_symbol(pattern: Array, position: int) -> int:
     word, shift = 2 * (position >> 6), position & 63

@@ -64,6 +64,8 @@ class Picture:
     """The row and column to keep in view."""
     heat: Array | None = None
     """How much the learner likes each square, from 0 to 1."""
+    height: int = 0
+    """The rows to keep free for `lines`, where they grow."""
 
 
 class Link(NamedTuple):

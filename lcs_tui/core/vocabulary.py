@@ -80,6 +80,11 @@ class Vocabulary:
     def knows(self, phrase: str) -> bool:
         return phrase == ANYTHING or phrase in self._meanings
 
+    def mentions(self, text: str) -> bool:
+        """Whether `text` starts with one of its phrases, and so is no title."""
+        words = re.split(r"[\s,]+", text.casefold())
+        return any(self.knows(" ".join(words[:length])) for length in (1, 2))
+
     def parse_condition(self, text: str, also_known: Iterable[str] = ()) -> str:
         """A condition from bits such as `01#`, or from phrases with commas between them."""
         if not text.strip():

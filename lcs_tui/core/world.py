@@ -91,6 +91,6 @@ class World(ABC):
     def outcome(self, state: Any, action: int) -> str:
         """What the action just taken did, as the start of a sentence."""
 
-    def squares(self, state: Any) -> dict[tuple[int, int], Array]:
-        """The situation on each square of the picture's grid, where a square has one."""
-        return {}
+    def squares(self, state: Any) -> tuple[Array, Array] | None:
+        """Squares of the picture's grid, as row and column, and the situation that each would give."""
+        return None

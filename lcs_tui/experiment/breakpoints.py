@@ -45,7 +45,11 @@ class Breakpoint:
 
     def __str__(self) -> str:
         words, takes, _ = KINDS[self.kind]
-        subject = {"rule": f"rule {self.rule}" if self.rule else "a rule", "pattern": self.pattern, "value": f"{self.value or 0:g}"}
+        subject = {
+            "rule": f"rule {self.rule}" if self.rule else "a rule",
+            "pattern": self.pattern,
+            "value": f"{self.value or 0:g}",
+        }
         return words.format(subject.get(takes))
 
     def arm(self, machine: Machine) -> None:

@@ -45,7 +45,9 @@ def take_sample(machine: Machine, score: float) -> Sample:
     clock, tally, population = machine.clock, machine.run.tally, machine.population
     generality = machine.learner.generality(population)
     totals = float(tally.reward), float(tally.measure), float(tally.per), float(tally.error), int(tally.errors)
-    return Sample(int(clock.steps), int(clock.trials), int(clock.cycles), score, int(population.census.rules), generality, *totals)
+    return Sample(
+        int(clock.steps), int(clock.trials), int(clock.cycles), score, int(population.census.rules), generality, *totals
+    )
 
 
 def _mean(total: float, among: float) -> float | None:

@@ -58,7 +58,19 @@ class Experiment(Timeline):
         kind: str | None = None,
     ) -> Self:
         """Opens a library world or a file, or resumes a save. The options are those of the command line."""
-        return cls.start(plan(source, learner, seed=seed, preset=preset, settings=settings, rules=rules, donor=donor, freeze=freeze, kind=kind))
+        return cls.start(
+            plan(
+                source,
+                learner,
+                seed=seed,
+                preset=preset,
+                settings=settings,
+                rules=rules,
+                donor=donor,
+                freeze=freeze,
+                kind=kind,
+            )
+        )
 
     @classmethod
     def start(cls, plan: Plan) -> Self:
@@ -188,7 +200,9 @@ class Experiment(Timeline):
         spec, record, birth = learner.read(population, slot), population.rules[slot], population.births[slot]
         numbers = {column.name: record[column.name].item() for column in learner.columns}
         words, origin = " -> ".join(learner.write(spec, True)), ORIGINS[birth.origin]
-        return RuleInfo(int(record.id), *learner.write(spec, False), words, origin, int(birth.cycle), spec.protected, numbers)
+        return RuleInfo(
+            int(record.id), *learner.write(spec, False), words, origin, int(birth.cycle), spec.protected, numbers
+        )
 
     def rules_text(self) -> str:
         """The rules as a rule file."""

@@ -61,7 +61,10 @@ class History:
     def keep(self, machine: Machine) -> None:
         """Takes a checkpoint, and thins the others out the further they are from it."""
         self._unsaved, now = 0.0, machine.position
-        kept = sorted([*(each for each in self.checkpoints if each.position != now), machine.checkpoint()], key=lambda each: each.position)
+        kept = sorted(
+            [*(each for each in self.checkpoints if each.position != now), machine.checkpoint()],
+            key=lambda each: each.position,
+        )
         size = sum(each.size for each in kept)
         while len(kept) > 4 and (len(kept) > MOST_CHECKPOINTS or size > MEMORY):
             steps = [each.position.steps for each in kept]
@@ -123,7 +126,11 @@ class History:
 
     def before(self, cycle: int, position: Position) -> Checkpoint:
         """The latest checkpoint that is past neither `position` nor the start of the cycle after `cycle` whole ones."""
-        usable = (each for each in reversed(self.checkpoints) if each.position <= position and (each.cycles, each.phase) <= (cycle, 0))
+        usable = (
+            each
+            for each in reversed(self.checkpoints)
+            if each.position <= position and (each.cycles, each.phase) <= (cycle, 0)
+        )
         return next(usable, self.start)
 
     def seek(self, machine: Machine, cycle: int, position: Position, progress: Progress | None = None) -> None:

@@ -38,8 +38,8 @@ class Change:
 
 
 def find_slot(machine: Machine, rule: int) -> int:
-    slots = np.flatnonzero(machine.population.rules["id"] == rule) if rule > 0 else []
-    if not len(slots):
+    slots = np.flatnonzero(machine.population.rules["id"] == rule)
+    if rule <= 0 or not len(slots):
         raise InputError(f"there is no rule {rule} now")
     return int(slots[0])
 

@@ -54,14 +54,18 @@ def draw_up(timeline: Timeline, rule: int, progress: Progress | None = None) -> 
     replay.tracer.only_rule = rule
     replay.listen(CHANGES)
     while replay.position < end:
-        while replay.position < end and replay.tracer.count < len(replay.run.trace.entries) - BATCH_CYCLES * BUSIEST_CYCLE:
+        while (
+            replay.position < end and replay.tracer.count < len(replay.run.trace.entries) - BATCH_CYCLES * BUSIEST_CYCLE
+        ):
             batch = Limits(end.steps, replay.clock.cycles + BATCH_CYCLES, changes=end.changes)
             for _ in history.slices(replay, batch, keeping=False):
                 if progress:
                     progress((replay.clock.cycles - since) / max(last - since, 1))
         entries, replay.tracer.count = replay.events().entries, 0
         keys, groups = np.unique(entries["other"] * len(KINDS) + entries["kind"], return_inverse=True)
-        for key, often, total in zip(keys.tolist(), np.bincount(groups).tolist(), np.bincount(groups, entries["a"]).tolist(), strict=True):
+        for key, often, total in zip(
+            keys.tolist(), np.bincount(groups).tolist(), np.bincount(groups, entries["a"]).tolist(), strict=True
+        ):
             other, kind = divmod(key, len(KINDS))
             times[kind, other] += often
             totals[kind, other] = totals.get((kind, other), 0.0) + total
@@ -72,4 +76,6 @@ def draw_up(timeline: Timeline, rule: int, progress: Progress | None = None) -> 
         balance += float(entries["a"].sum())
     items = [Item(KINDS[kind][0], other or None, times[kind, other], total) for (kind, other), total in totals.items()]
     closing = float(machine.population.rules[slot][worth])
-    return Ledger(worth, since, opening, sorted(items, key=lambda item: -abs(item.total)), closing, list(course.values()))
+    return Ledger(
+        worth, since, opening, sorted(items, key=lambda item: -abs(item.total)), closing, list(course.values())
+    )

@@ -64,7 +64,9 @@ class Machine:
         streams = stream(setup.seed, LEARNER_STREAM), stream(setup.seed, WORLD_STREAM)
         self.room = room
         self.run = Run(Clock.new(frozen=setup.frozen), port, Tally.new(), *streams, trace)
-        self.state = State(self.learner.new_state(setup.settings, room), setup.world.new_state(setup.settings), self.run)
+        self.state = State(
+            self.learner.new_state(setup.settings, room), setup.world.new_state(setup.settings), self.run
+        )
         self.clock, self.tracer, self.population = self.run.clock, trace.tracer, self.state.learner.population
         self._contents = [
             array.reshape(-1).view(np.uint8)
@@ -92,13 +94,18 @@ class Machine:
     @property
     def settings(self) -> dict[str, Value]:
         world = self.setup.world.settings
-        return self.learner.settings.values(self.state.learner.settings) | world.values(getattr(self.state.world, "settings", None))
+        return self.learner.settings.values(self.state.learner.settings) | world.values(
+            getattr(self.state.world, "settings", None)
+        )
 
     def configure(self, values: Mapping[str, Value]) -> None:
         settings = self.settings | dict(values)
         if int(settings["population"]) > self.room:
             self._grow(int(settings["population"]))
-        for state, declaration in ((self.state.learner, self.learner.settings), (self.state.world, self.setup.world.settings)):
+        for state, declaration in (
+            (self.state.learner, self.learner.settings),
+            (self.state.world, self.setup.world.settings),
+        ):
             filled: Any = declaration.filled(settings)
             for name in declaration.declared():
                 state.settings[name] = filled[name]

@@ -41,7 +41,8 @@ def _inherit(donor: FileName, spec: WorldSpec, learner: str | None) -> tuple[str
         raise InputError(f"{donor}: its learner is {name}, not {learner}")
     if (theirs.bits, theirs.vocabulary.actions) != (ours.bits, ours.vocabulary.actions):
         raise InputError(
-            f"{donor}: its rules are for {machine.setup.spec.name}, with {theirs.bits} bits and {theirs.actions} actions, "
+            f"{donor}: its rules are for {machine.setup.spec.name}, "
+            f"with {theirs.bits} bits and {theirs.actions} actions, "
             f"and do not fit {spec.name}, with {ours.bits} bits and {ours.actions} actions"
         )
     return name, (rules_text(machine), machine.learner.settings.values(machine.state.learner.settings))
@@ -67,11 +68,29 @@ def plan(
                 raise InputError("--from and --rules both give the starting rules; use one")
             learner, inherited = _inherit(donor, spec, learner)
         seed = 1 if seed is None else seed
-        return Plan(prepare(spec, learner, seed=seed, preset=preset, settings=settings, rules=rules, freeze=freeze, inherited=inherited))
+        return Plan(
+            prepare(
+                spec,
+                learner,
+                seed=seed,
+                preset=preset,
+                settings=settings,
+                rules=rules,
+                freeze=freeze,
+                inherited=inherited,
+            )
+        )
     saved = load(Path(source))
     setup = saved.setup
-    for option, given, own in (("learner", learner, setup.learner_name), ("seed", seed, setup.seed), ("rules", rules, None), ("from", donor, None)):
+    for option, given, own in (
+        ("learner", learner, setup.learner_name),
+        ("seed", seed, setup.seed),
+        ("rules", rules, None),
+        ("from", donor, None),
+    ):
         if given not in (None, own):
-            raise InputError(f"{source}: a save resumes as it was, so --{option} cannot change it; open a world with --from")
+            raise InputError(
+                f"{source}: a save resumes as it was, so --{option} cannot change it; open a world with --from"
+            )
     values = (setup.preset(preset) if preset else {}) | parse_settings(setup.declared, settings or {})
     return Plan(setup, saved, values, freeze)

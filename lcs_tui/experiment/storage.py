@@ -1,6 +1,7 @@
 """An experiment into a save and back. Nothing from the file reaches compiled code unchecked."""
 
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,10 @@ RECENT_CYCLES = 16
 
 def save(timeline: Timeline, path: Path) -> None:
     machine, history, setup = timeline.machine, timeline.history, timeline.setup
-    checkpoints = {"start": history.start, "recent": history.before(machine.shown_cycle - RECENT_CYCLES, machine.position)}
+    checkpoints = {
+        "start": history.start,
+        "recent": history.before(machine.shown_cycle - RECENT_CYCLES, machine.position),
+    }
     machines = {"now": machine}
     for label, checkpoint in checkpoints.items():
         if label == "start" or checkpoint is not history.start:
@@ -49,7 +53,9 @@ def save(timeline: Timeline, path: Path) -> None:
         "ghost": [sample._asdict() for sample in timeline.record.ghost],
         "states": {label: {"room": each.room, "changes": each.changes} for label, each in machines.items()},
     }
-    arrays = {f"{label}/{name}": array for label, each in machines.items() for name, array in fields(each.state).items()}
+    arrays = {
+        f"{label}/{name}": array for label, each in machines.items() for name, array in fields(each.state).items()
+    }
     write_save(path, summary, document, arrays)
 
 
@@ -81,7 +87,9 @@ def _check(machine: Machine) -> None:
     require_within([clock.phase, clock.ran], 0, len(machine.learner.phases), "phase")
     require(0 <= clock.trials <= clock.cycles <= clock.steps < 2**60 and not clock.examining, "clock")
     require_within(run.port.signals.action, 0, interface.actions, "action")
-    require(run.port.signals.idle == interface.idle and (run.port.legal.any() or run.port.signals.ended), "legal actions")
+    require(
+        run.port.signals.idle == interface.idle and (run.port.legal.any() or run.port.signals.ended), "legal actions"
+    )
     check_population(machine.population, interface.actions)
     machine.learner.check(machine.state.learner, run)
     setup.world.check(machine.state.world, run)
@@ -103,13 +111,15 @@ def _read_machine(save: Save, setup: Setup, label: str, about: Any, same_engine:
 def _samples(rows: Any) -> list[Sample]:
     samples = [Sample(*(kind(row[name]) for name, kind in Sample.__annotations__.items())) for row in rows]
     require(all(abs(value) < 1e300 for sample in samples for value in sample), "point of the curve")
-    require(all(0 <= a.trial < b.trial and a.step < b.step for a, b in zip(samples, samples[1:], strict=False)), "curve")
+    require(
+        all(0 <= a.trial < b.trial and a.step < b.step for a, b in pairwise(samples)), "curve"
+    )
     return samples
 
 
 def _changes(rows: Any) -> list[Change]:
     journal = [Change(**row) for row in rows]
-    for before, change in zip([Change(""), *journal], journal, strict=False):
+    for before, change in pairwise([Change(""), *journal]):
         for value in (change.rule, change.step, change.trial):
             expect(value, int, "a number in the journal")
         require(before.step <= change.step and isinstance(change.text, str) and str(change).isprintable(), "journal")
@@ -120,7 +130,7 @@ def load(path: Path) -> Loaded:
     with open_save(path) as save:
         document = save.document()
         written = document["setup"]
-        spec = WorldSpec(**written["spec"] | {"name": printable(written["spec"]["name"])})
+        spec = WorldSpec(**written["spec"] | {key: printable(written["spec"][key]) for key in ("name", "about")})
         setup = Setup(**written | {"spec": spec})
         for name, bits in document["names"].items():
             setup.learner.name_message(name, bits)
@@ -131,7 +141,10 @@ def load(path: Path) -> Loaded:
         machines = {label: _read_machine(save, setup, label, states[label], same_engine) for label in labels}
         journal, curve = _changes(document["journal"]), Curve(_samples(document["curve"]), _samples(document["ghost"]))
         positions = [machine.position for machine in machines.values()]
-        require(positions == sorted(positions) and 0 <= positions[0].changes <= positions[-1].changes <= len(journal), "history")
+        require(
+            positions == sorted(positions) and 0 <= positions[0].changes <= positions[-1].changes <= len(journal),
+            "history",
+        )
         require(curve.until(positions[0].steps), "curve")
         if not same_engine:
             del journal[positions[-1].changes :]

@@ -9,6 +9,7 @@ from lcs_tui.experiment.machine import Machine
 from lcs_tui.experiment.timeline import Timeline
 
 WHY_CYCLES = 6
+NOTHING_YET = "Nothing has run yet."
 
 
 def tell_action(timeline: Timeline, events: Events) -> str:
@@ -25,7 +26,7 @@ def tell(timeline: Timeline, words: bool) -> str:
     if timeline.last_change:
         return f"You {timeline.last_change}."
     if machine.clock.steps == timeline.history.start.position.steps:
-        return "The history of this save starts here." if machine.clock.steps else "Nothing has run yet."
+        return "The history of this save starts here." if machine.clock.steps else NOTHING_YET
     now, events = timeline.now()
     if len(events.of(ACTED)):
         return tell_action(timeline, events)

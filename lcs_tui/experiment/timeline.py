@@ -66,7 +66,9 @@ class Timeline:
             self._moved(self._phase_start)
             return []
         whole = machine.clock.phase == 0 or self._phase_start is not None
+        started = time.thread_time()
         start = self.history.trace_phase(machine)
+        self.seconds += time.thread_time() - started
         self._moved(start if whole else None)
         self._plot(self.examiner.standard)
         return machine.events(start).all()
@@ -167,7 +169,11 @@ class Timeline:
 
     def _go_to_end(self, limits: Limits, progress: Progress | None) -> None:
         spare, history = self._spare, self.history
-        earlier = (each for each in reversed(history.checkpoints) if each.cycles < limits.cycles and each.trials < limits.trials)
+        earlier = (
+            each
+            for each in reversed(history.checkpoints)
+            if each.cycles < limits.cycles and each.trials < limits.trials
+        )
         spare.restore(next(earlier, history.start))
         history.run(spare, limits, progress)
         self._go(spare.shown_cycle, spare.position, progress)
@@ -184,8 +190,11 @@ class Timeline:
         self._moved(self._phase_start)
 
     def undo_change(self, progress: Progress | None = None) -> Change | None:
-        """Goes back to just before the user's last change and drops it, so that going forward does not repeat it."""
-        changes = self.machine.changes
+        """Goes back to just before the user's last change and drops it, so that going forward does not repeat it.
+
+        If the user has just gone back past a change, that is the one dropped.
+        """
+        changes = self.machine.changes + bool(self.history.due(self.machine))
         if changes <= self.history.start.position.changes:
             return None
         change, spare = self.history.journal[changes - 1], self._spare

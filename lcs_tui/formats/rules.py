@@ -27,7 +27,9 @@ def parse_numbers(learner: Learner, written: Mapping[str, str]) -> dict[str, flo
         except ValueError:
             value = float("nan")
         if not low <= value <= high or (column.whole and not value.is_integer()):
-            raise InputError(f"{name} must be a {'whole ' * column.whole}number from {low:g} to {high:g}, not {quote(text)}")
+            raise InputError(
+                f"{name} must be a {'whole ' * column.whole}number from {low:g} to {high:g}, not {quote(text)}"
+            )
         numbers[name] = int(value) if column.whole else value
     return numbers
 
@@ -44,18 +46,20 @@ def parse_rule(learner: Learner, text: str) -> RuleSpec:
     return replace(rule, numbers=numbers, protected=any(not extra[1] for extra in extras))
 
 
+def in_words(learner: Learner, rule: RuleSpec) -> bool:
+    """Whether the rule's words read back as just this rule. Two patterns can fit the same situations."""
+    return learner.parse(*learner.write(rule, True)).patterns == rule.patterns
+
+
 def write_rule(learner: Learner, rule: RuleSpec, words: bool = False) -> str:
-    """With `words`, uses them only if they read back as just this rule."""
-    condition, action = learner.write(rule, words)
-    if words and learner.parse(condition, action).patterns != rule.patterns:
-        condition, action = learner.write(rule, False)
+    condition, action = learner.write(rule, words and in_words(learner, rule))
     extras = [f"{name}={value!r}" for name, value in rule.numbers.items()] + ["protected"] * rule.protected
     return f"{condition} -> {action}  {' '.join(extras)}".rstrip()
 
 
 def _is_title(text: str) -> bool:
     """Words without an arrow. A line of bits that has lost its arrow is a mistake instead."""
-    return not _ARROW.search(text) and not re.search(r"[01#]{2}|[=&]|^[01]", text.lstrip("# "))
+    return not _ARROW.search(text) and not re.search(r"[01#]{2}|[=&>]|^[01]", text.lstrip("# "))
 
 
 def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
@@ -70,7 +74,7 @@ def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
                 learner.name_message(named[1], named[2])
         elif not (re.match(r"#+\s+[^\W\d]", line) and not _ARROW.search(line)):
             written.append((number, line))
-    if len(written) > 1 and _is_title(written[0][1]) and not _reads_as_rule(learner, written[0][1]):
+    if len(written) > 1 and _is_title(written[0][1]) and not learner.vocabulary.mentions(written[0][1]):
         del written[0]
     rules = {}
     for number, line in written:
@@ -81,12 +85,6 @@ def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
         with place(f"line {number}"):
             rules[number] = rules.get(number) or parse_rule(learner, line)
     return [rules[number] for number, _ in written]
-
-
-def _reads_as_rule(learner: Learner, text: str) -> bool:
-    """Whether `text` starts with a condition, and so is a rule whose arrow is missing or mistyped."""
-    words = re.split(r"[\s,]+", text.casefold())
-    return any(learner.vocabulary.knows(" ".join(words[:length])) for length in (1, 2)) or ">" in text
 
 
 def write_rules(learner: Learner, rules: Iterable[RuleSpec], heading: str) -> str:

@@ -21,7 +21,9 @@ DOCUMENT, SUMMARY = "experiment.json", "summary.json"
 LARGEST_DOCUMENT = 256 * 2**20
 
 
-def write_save(path: Path, summary: Mapping[str, Any], document: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
+def write_save(
+    path: Path, summary: Mapping[str, Any], document: Mapping[str, Any], arrays: Mapping[str, Array]
+) -> None:
     members = {
         SUMMARY: json.dumps({"format": FORMAT, "version": VERSION, **summary}).encode(),
         DOCUMENT: json.dumps(document).encode(),
@@ -78,7 +80,17 @@ def open_save(path: Path) -> Iterator[Save]:
         except InputError:
             raise
         except (
-            zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, LookupError, ValueError, TypeError,
-            AttributeError, OverflowError, SyntaxError, tokenize.TokenError,
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            OSError,
+            RuntimeError,
+            LookupError,
+            ValueError,
+            TypeError,
+            AttributeError,
+            OverflowError,
+            SyntaxError,
+            tokenize.TokenError,
         ):
             raise InputError("this is not a save, or it is damaged or cut short") from None

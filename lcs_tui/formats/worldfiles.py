@@ -46,6 +46,7 @@ class WorldSpec:
     settings: dict[str, Any] = field(default_factory=dict)
     advice: dict[str, dict[str, Any]] = field(default_factory=dict)
     """For a learner, its suggested `settings` and the text of its starter `rules`."""
+    about: str = ""
 
     @cached_property
     def world(self) -> World:
@@ -62,7 +63,9 @@ class WorldSpec:
 
     @property
     def default_learner(self) -> str:
-        of_its_kind = (spec.learners[0] for entry in library.entries() if (spec := find_world(entry.world)).kind == self.kind)
+        of_its_kind = (
+            spec.learners[0] for entry in library.entries() if (spec := find_world(entry.world)).kind == self.kind
+        )
         return self.learners[0] if self.learners else next(of_its_kind)
 
 
@@ -87,7 +90,9 @@ def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:
             if "rules" in each:
                 each["rules"] = read_text(path.parent / expect(each["rules"], str, "rules"))
         kind, settings = expect(table.get("kind"), str, "kind"), expect(table.get("settings", {}), dict, "settings")
-        return WorldSpec(name, kind, parameters, learners, settings, advice)
+        return WorldSpec(
+            name, kind, parameters, learners, settings, advice, printable(expect(table.get("about", ""), str, "about"))
+        )
 
 
 def file_kind(source: str, given: str | None = None) -> str | None:

@@ -12,13 +12,13 @@ from lcs_tui.core.views import Line, count, figure, line, name_rules
 MOST_ROWS = 40
 
 
-def ratings(now: Moment, actions: int) -> Array | None:
-    """Each action's value in this cycle, as a share of the best."""
+def ratings(learner: Learner, now: Moment) -> Array | None:
+    """Each action's value in this cycle, as a share of the best, or of half the reward if all are poor."""
     rated = now.events.of(RATED).entries
-    if not len(rated) or rated["a"].max() <= 0:
+    if not len(rated):
         return None
-    shares = np.zeros(actions)
-    shares[rated["action"]] = np.maximum(rated["a"], 0) / rated["a"].max()
+    shares = np.zeros(learner.interface.actions)
+    shares[rated["action"]] = np.maximum(rated["a"], 0) / max(rated["a"].max(), learner.interface.reward / 2)
     return shares
 
 
@@ -43,14 +43,20 @@ def explain_deletions(events: Events) -> str:
 
 
 def name_pair(mated: Event) -> str:
-    who = f"rule {mated.rule} mates with itself" if mated.rule == mated.other else f"rules {mated.rule} and {mated.other} mate"
+    who = (
+        f"rule {mated.rule} mates with itself"
+        if mated.rule == mated.other
+        else f"rules {mated.rule} and {mated.other} mate"
+    )
     return who + (", with crossover" if mated["crossed"] and mated.rule != mated.other else "")
 
 
 def action_heading(learner: Learner, now: Moment) -> Line:
     acted = now.events.of(ACTED).last()
     name = learner.vocabulary.actions[acted.action or 0]
-    return line(f"Cycle {acted.cycle:,}: the action was ", (name, "strong"), f", for a reward of {figure(acted['reward'])}.")
+    return line(
+        f"Cycle {acted.cycle:,}: the action was ", (name, "strong"), f", for a reward of {figure(acted['reward'])}."
+    )
 
 
 def rule_text(learner: Learner, now: Moment, rule: int | None, words: bool) -> str:

@@ -73,11 +73,13 @@ class Door(World):
 
     def picture(self, state: DoorState, insight: Insight) -> Picture:
         stage = state.walker.stage
-        far, near, beyond = (("☻", "agent") if here else ("·", "dim") for here in (stage == FAR, NEAR <= stage <= OPEN, stage == THROUGH))
+        far, near, beyond = (
+            ("☻", "agent") if here else ("·", "dim") for here in (stage == FAR, NEAR <= stage <= OPEN, stage == THROUGH)
+        )
         door = ("╱", "good") if stage >= OPEN else ("▌", "accent")
         wall = line(" " * 14, ("█", "wall"))
         scene = line("   ", far, (" · · · ", "dim"), near, "  ", door, "  ", beyond, " ", ("★", "food"))
-        return Picture(f"step {state.walker.steps}", [wall, scene, wall, *self._flow(insight)])
+        return Picture(f"step {state.walker.steps}", [wall, scene, wall, *self._flow(insight)], height=16)
 
     def _flow(self, insight: Insight) -> list[Line]:
         """The strength of each rule of the chain, one row a pass: the reward moves one column left each time."""
@@ -95,7 +97,10 @@ class Door(World):
             cells: list[tuple[str, str]] = [(" " * 9 * (len(latest) - len(chain)), "plain")]
             for link, current in zip(chain[-len(latest) :], latest[-len(chain) :], strict=True):
                 level = " ▁▂▃▄▅▆▇█"[round(8 * (link.strength / top) ** 0.5)]
-                cells += [(f"{figure(link.strength):>7} ", "plain" if link.rule == current.rule else "dim"), (level, "good")]
+                cells += [
+                    (f"{figure(link.strength):>7} ", "plain" if link.rule == current.rule else "dim"),
+                    (level, "good"),
+                ]
             lines.append(line((f"{number % 10_000:>4}", "dim"), *cells))
         return lines
 

@@ -50,7 +50,9 @@ def to_grid(rows: list[Row], alphabet: Alphabet, largest_side: int) -> Array:
     for row in rows:
         for column, cell in enumerate(row.cells, 1):
             if cell not in alphabet.symbols:
-                raise InputError(f"line {row.line}, square {column}: unknown character {quote(cell)}; use {alphabet.legend}")
+                raise InputError(
+                    f"line {row.line}, square {column}: unknown character {quote(cell)}; use {alphabet.legend}"
+                )
         if len(row.cells) != width:
             raise InputError(f"line {row.line} has {len(row.cells)} squares, but line {rows[0].line} has {width}")
     return np.array([[alphabet.symbols[cell] for cell in row.cells] for row in rows])

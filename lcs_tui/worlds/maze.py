@@ -27,7 +27,13 @@ ALPHABET = Alphabet(
     ". or * for free, O, T, # or Q for rock, and F or G for food",
 )
 SENSORS = {".": ("00", "free"), "O": ("10", "rock"), "F": ("11", "food")}
-FINE_SENSORS = {".": ("000", "free"), "O": ("010", "rock"), "Q": ("011", "stone"), "F": ("110", "food"), "G": ("111", "fruit")}
+FINE_SENSORS = {
+    ".": ("000", "free"),
+    "O": ("010", "rock"),
+    "Q": ("011", "stone"),
+    "F": ("110", "food"),
+    "G": ("111", "fruit"),
+}
 TILES = (
     Tile("·", "floor"),
     Tile("█", "wall", "rock"),
@@ -87,7 +93,9 @@ class Maze(World):
         self.grid = grid = read_grid(map, ALPHABET, LARGEST_SIDE)
         sensors = FINE_SENSORS if np.isin(grid, ["Q", "G"]).any() else SENSORS
         squares = np.arange(grid.size).reshape(grid.shape)
-        around = np.stack([np.roll(squares, (-down, -right), (0, 1)).ravel() for down, right in zip(DOWN, RIGHT, strict=True)], 1)
+        around = np.stack(
+            [np.roll(squares, (-down, -right), (0, 1)).ravel() for down, right in zip(DOWN, RIGHT, strict=True)], 1
+        )
         cells = grid.ravel()
         self.food = constant(np.isin(cells, ["F", "G"]), bool)
         self.moves = constant(np.where(np.isin(cells, ["O", "Q"])[around], squares.reshape(-1, 1), around))
@@ -125,7 +133,9 @@ class Maze(World):
 
     def new_state(self, settings: Mapping[str, Value]) -> MazeState:
         trail = np.zeros(TRAIL, np.int64)
-        return MazeState(MazeSettings.filled(settings), Animat.new(), trail, self.moves, self.food, self.views, self.starts)
+        return MazeState(
+            MazeSettings.filled(settings), Animat.new(), trail, self.moves, self.food, self.views, self.starts
+        )
 
     def check(self, state: MazeState, run: Run) -> None:
         require_within([state.animat.square, *(state.trail // 8)], 0, self.grid.size, "square of the maze")
@@ -153,5 +163,5 @@ class Maze(World):
             return f"The animat tries {NAMES[action]} and bumps into a rock"
         return f"The animat moves {NAMES[action]}" + " and finds food" * bool(self.food[state.animat.square])
 
-    def squares(self, state: MazeState) -> dict[tuple[int, int], Array]:
-        return {divmod(square, self.grid.shape[1]): self.views[square] for square in self.starts.tolist()}
+    def squares(self, state: MazeState) -> tuple[Array, Array]:
+        return np.stack(np.divmod(self.starts, self.grid.shape[1]), axis=1), self.views[self.starts]

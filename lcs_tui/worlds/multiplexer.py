@@ -96,7 +96,13 @@ class Multiplexer(World):
             else:
                 lines.append(line(label, bits))
         answer = state.question.answer
-        verdict = ("?", "dim") if answer < 0 else (f"{answer} ✓ right", "good") if str(answer) == data[named] else (f"{answer} ✗ wrong", "bad")
+        verdict = (
+            ("?", "dim")
+            if answer < 0
+            else (f"{answer} ✓ right", "good")
+            if str(answer) == data[named]
+            else (f"{answer} ✗ wrong", "bad")
+        )
         return Picture("answer with the named bit", [*lines, line(("answer  ", "dim"), verdict)])
 
     def outcome(self, state: MultiplexerState, action: int) -> str:

@@ -141,7 +141,10 @@ class PathWorld(World):
         routes = self.routes or [route[: make_path(route, random)].tolist() for _ in range(2_000)]
         followers = np.zeros((9, 9))
         for squares in routes:
-            moves = [4, *(3 * (down - row + 1) + right - column + 1 for (row, column), (down, right) in pairwise(squares))]
+            moves = [
+                4,
+                *(3 * (down - row + 1) + right - column + 1 for (row, column), (down, right) in pairwise(squares)),
+            ]
             np.add.at(followers, (moves[:-1], moves[1:]), 1)
         return float((-np.sort(-followers) @ np.arange(1, 10)).sum() / followers.sum())
 
@@ -178,7 +181,8 @@ class PathWorld(World):
         where = "" if ((square >= 0) & (square < self.side)).all() else ", off the board"
         return f"Sniff {name} misses{where} ({count(walk.misses, 'miss', 'misses')} on this square)"
 
-    def squares(self, state: PathState) -> dict[tuple[int, int], Array]:
+    def squares(self, state: PathState) -> tuple[Array, Array]:
         route = state.route[: state.walk.length - 1]
-        moves = np.diff(route, axis=0, prepend=route[:1])
-        return {(row, column): to_bits(_move_bits(*move)) for (row, column), move in zip(route.tolist(), moves, strict=True)}
+        return route, np.array(
+            [to_bits(_move_bits(*move)) for move in np.diff(route, axis=0, prepend=route[:1]).tolist()]
+        )

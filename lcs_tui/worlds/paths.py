@@ -21,7 +21,7 @@ def can_extend(route: Array, length: int, row: int, column: int) -> bool:
     """A new square may touch the path's last square, by side or corner, and no other."""
     if not (0 <= row < SIDE and 0 <= column < SIDE):
         return False
-    for earlier in range(length - 1):  # noqa: SIM110 (numba has no all())
+    for earlier in range(length - 1):
         if abs(route[earlier, 0] - row) <= 1 and abs(route[earlier, 1] - column) <= 1:
             return False
     return True
@@ -57,7 +57,11 @@ def _follow(grid: Array) -> list[tuple[int, int]]:
             raise InputError(f"rule 2 (one start and one finish) is broken: {found}, so the {end} is unclear")
     on_path = set(marked)
     touching = {
-        square: [near for down, right in zip(DOWN, RIGHT, strict=True) if (near := (square[0] + down, square[1] + right)) in on_path]
+        square: [
+            near
+            for down, right in zip(DOWN, RIGHT, strict=True)
+            if (near := (square[0] + down, square[1] + right)) in on_path
+        ]
         for square in marked
     }
     # A square that touches too many is the likelier slip, so name it before its starved neighbours.
@@ -65,12 +69,16 @@ def _follow(grid: Array) -> list[tuple[int, int]]:
         is_end, touches = grid[square] != "*", len(touching[square])
         if touches != (1 if is_end else 2):
             rule = "4 (an end touches exactly one square" if is_end else "5 (a middle square touches exactly two"
-            raise InputError(f"rule {rule}, by side or corner) is broken at {square_name(*square)}: it touches {touches}")
+            raise InputError(
+                f"rule {rule}, by side or corner) is broken at {square_name(*square)}: it touches {touches}"
+            )
     route = [next(square for square in marked if grid[square] == "S")]
     while grid[route[-1]] != "F":
         route.append(next(near for near in touching[route[-1]] if near not in route[-2:]))
     for square in sorted(on_path - set(route)):
-        raise InputError(f"rule 2 (every square joins the two ends) is broken at {square_name(*square)}: a separate loop")
+        raise InputError(
+            f"rule 2 (every square joins the two ends) is broken at {square_name(*square)}: a separate loop"
+        )
     return route
 
 

@@ -10,7 +10,7 @@ from lcs_tui.core.bits import set_bit, write_number
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Port, Run
 from lcs_tui.core.random import Random, below, chance
-from lcs_tui.core.records import Record, Table
+from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.settings import Settings, Value, setting
 from lcs_tui.core.state import require_within
 from lcs_tui.core.views import Insight, Picture, Tile, line
@@ -28,9 +28,8 @@ ACTIONS = ("wander", "turn left", "turn right", "hop", "snap", "flee")
 WANDER, TURN_LEFT, TURN_RIGHT, HOP, SNAP, FLEE = range(6)
 NOTHING, LEFT, RIGHT_SIDE, CENTRE = range(4)
 FIELDS = (
-    Field("", {"0": "clear sky", "1": "looming"}),
-    Field("", {"0": "no insect", "1": "insect"}),
-    Field("", {"0": "plain", "1": "striped"}),
+    Field("", {"0": "calm", "1": "looming"}),
+    Field("", {"00": "nothing", "10": "fly", "11": "wasp"}),  # a small flying thing, and whether it has stripes
     Field("", {"00": "nowhere", "01": "left", "10": "right", "11": "ahead"}),
     Field("", {"0": "far", "1": "near"}),
 )
@@ -38,7 +37,7 @@ TILES = (
     Tile("~", "water"),
     Tile("░", "bad", "heron's shadow"),
     Tile("f", "food", "fly"),
-    Tile("W", "warning", "wasp"),
+    Tile("W", "bad", "wasp"),
     *(Tile(arrow, "agent", "Kermit" * (arrow == "↑")) for arrow in ARROWS),
 )
 
@@ -86,14 +85,7 @@ class PondState(NamedTuple):
             release(self.insects[insect], self.seat, random)
 
     def sense(self, port: Port) -> None:
-        seen = nearest_insect(self)
-        set_bit(port.situation, 0, int(in_shadow(self)))
-        write_number(port.situation, 1, 5, 0)
-        if seen >= 0:
-            set_bit(port.situation, 1, 1)
-            set_bit(port.situation, 2, int(seen >= MOST_INSECTS))
-            write_number(port.situation, 3, 2, side_of(self, self.insects[seen]))
-            set_bit(port.situation, 5, int(distance(self.seat, self.insects[seen]) <= TONGUE))
+        look(self, port.situation)
 
     def act(self, port: Port, random: Random) -> None:
         frog, signals, threatened = self.frog, port.signals, in_shadow(self)
@@ -138,6 +130,18 @@ def side_of(pond: PondState, insect: Thing) -> int:
     bearing = round(math.degrees(math.atan2(insect.column - pond.seat.column, pond.seat.row - insect.row)))
     off_course = (bearing - pond.frog.heading + 180) % 360 - 180
     return CENTRE if abs(off_course) <= AHEAD else LEFT if off_course < 0 else RIGHT_SIDE
+
+
+@compiled
+def look(pond: PondState, situation: Array) -> None:
+    seen = nearest_insect(pond)
+    set_bit(situation, 0, int(in_shadow(pond)))
+    write_number(situation, 1, 5, 0)
+    if seen >= 0:
+        set_bit(situation, 1, 1)
+        set_bit(situation, 2, int(seen >= MOST_INSECTS))
+        write_number(situation, 3, 2, side_of(pond, pond.insects[seen]))
+        set_bit(situation, 5, int(distance(pond.seat, pond.insects[seen]) <= TONGUE))
 
 
 @compiled
@@ -203,7 +207,9 @@ class Pond(World):
     trials, speed = 200, 10
 
     def new_state(self, settings: Mapping[str, Value]) -> PondState:
-        return PondState(PondSettings.filled(settings), Frog.new(), Thing.new(), Thing.new(), Thing.table(2 * MOST_INSECTS))
+        return PondState(
+            PondSettings.filled(settings), Frog.new(), Thing.new(), Thing.new(), Thing.table(2 * MOST_INSECTS)
+        )
 
     def check(self, state: PondState, run: Run) -> None:
         places = [state.seat.row, state.seat.column, state.heron.row, state.heron.column]
@@ -211,13 +217,16 @@ class Pond(World):
         require_within(state.frog.heading, 0, 360, "heading")
 
     def standard(self, settings: Mapping[str, Value]) -> Standard:
-        goal = 5.0 * int(settings["trial_cycles"])
+        goal = 4.0 * int(settings["trial_cycles"])
         return Standard("points a trial", goal, f"at least {goal:,.0f} points a trial, over 100 new trials", 100, 10)
 
     def picture(self, state: PondState, insight: Insight) -> Picture:
         frog, seat, heron, tiles = state.frog, state.seat, state.heron, np.zeros((SIDE, SIDE), np.int8)
         if frog.countdown:
-            tiles[max(heron.row - SHADOW, 0) : heron.row + SHADOW + 1, max(heron.column - SHADOW, 0) : heron.column + SHADOW + 1] = 1
+            tiles[
+                max(heron.row - SHADOW, 0) : heron.row + SHADOW + 1,
+                max(heron.column - SHADOW, 0) : heron.column + SHADOW + 1,
+            ] = 1
         for tile, first, number in ((2, 0, state.settings.flies), (3, MOST_INSECTS, state.settings.wasps)):
             insects = state.insects[first : first + number]
             tiles[insects["row"], insects["column"]] = tile
@@ -230,3 +239,11 @@ class Pond(World):
         did = ("wanders", f"turns {TURN}° left", f"turns {TURN}° right", "hops forward", "snaps", "leaps away")[action]
         news = {FLY: " and eats a fly", STING: " and is stung", ESCAPE: " and escapes the heron"}
         return f"Kermit {did}" + news.get(state.frog.news, " at nothing" * (action == SNAP))
+
+    def squares(self, state: PondState) -> tuple[Array, Array]:
+        """What Kermit would see from each square, facing the way that he does now."""
+        squares, situations = np.argwhere(np.ones((SIDE, SIDE))), np.zeros((SIDE * SIDE, 1), np.int64)
+        moved = state._replace(seat=Thing.new())
+        for (moved.seat.row, moved.seat.column), situation in zip(squares, situations, strict=True):
+            look(moved, situation)
+        return squares, situations

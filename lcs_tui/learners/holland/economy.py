@@ -50,7 +50,9 @@ def pay_for_message(holland: "HollandState", run: Run, winner: HollandRule, mess
         if supplied(holland, place, message):
             supplier = holland.population.rules[board.notes[place].slot]
             paid = -credit(run, winner, -price / suppliers, PAID, supplier.id, float(message))
-            earned = credit(run, supplier, paid * (1 - holland.settings.transfer_tax), EARNED, winner.id, float(message))
+            earned = credit(
+                run, supplier, paid * (1 - holland.settings.transfer_tax), EARNED, winner.id, float(message)
+            )
             if tag_of(board.messages[place]) == EFFECTOR:
                 holland.memory.repaid += earned
 

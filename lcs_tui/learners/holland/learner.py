@@ -29,6 +29,7 @@ class Holland(HollandNarrator):
     name = "holland"
     about = "Holland's system: rules bid to post messages, and pay those whose messages they read."
     settings = HollandSettings
+    ranking = "strength"
     phases = {
         "sense": "The detectors post the situation beside the messages from the last cycle.",
         "match": "Rules whose conditions the board satisfies may bid; covering makes one if needed.",
@@ -47,10 +48,27 @@ class Holland(HollandNarrator):
 
     def defaults(self) -> dict[str, Value]:
         world = self.interface
-        values: dict[str, Value] = {"initial_strength": world.reward / 10}
+        values: dict[str, Value] = {"population": max(400, world.actions, 20 * (world.situations or 0))}
         if world.delayed:
-            values |= {"detector_pay": "actors", "transfer_tax": 0.3}
-        return values
+            # New rules start rich, so that each is tried before the chain through it has been paid for.
+            return values | {
+                "initial_strength": world.reward,
+                "detector_pay": "actors",
+                "transfer_tax": 0.3,
+                "exploration": 0.1,
+                "curiosity": 0.1,
+                "cover_below": 2.0,
+                "cull_below": 0.3,
+                "life_tax": 0.01,
+                "breed_interval": 200,
+                "mating": "winners",
+                "mutation": 0.005,
+            }
+        values |= {"initial_strength": world.reward / 10}
+        if world.retries:
+            return values
+        # With no second try, rules must be found by breeding.
+        return values | {"population": 800, "bid_ratio": 0.4, "bid_tax": 0.03, "cover_below": 2.0, "breed_interval": 5}
 
     def presets(self) -> dict[str, Preset]:
         still = dict.fromkeys(("exploration", "transfer_tax", "bid_tax", "life_tax", "cull_below"), 0.0)
@@ -87,7 +105,9 @@ class Holland(HollandNarrator):
         require(np.array_equal(np.flatnonzero(rules["reads"]), np.sort(listed(state.bidders))), "bidder")
         require(np.array_equal(np.flatnonzero(rules["won"]), np.sort(listed(state.winners))), "winner")
         check_board(state.board, MOST_MESSAGES + 1, len(rules))
-        check_board(state.outbox, MOST_MESSAGES - len(listed(state.winners)) * (run.clock.phase == cycle.POST), len(rules))
+        check_board(
+            state.outbox, MOST_MESSAGES - len(listed(state.winners)) * (run.clock.phase == cycle.POST), len(rules)
+        )
         check_chain_log(state.chains, len(rules), actions)
         require_within(rules["source"], 0, MOST_MESSAGES + 1, "source of a message")
         require_within([*rules["proposal"], state.memory.action], -1, actions, "action")
@@ -131,9 +151,9 @@ class Holland(HollandNarrator):
         rules = int(population.census.rules)
         return float(1 - population.rules["specificity"].sum() / rules) if rules else 0.0
 
-    def dying(self, state: HollandState, rules: Array) -> Array:
-        settings = state.settings
-        weak = rules["strength"] < 2 * settings.cull_below * settings.initial_strength
-        if len(rules) >= settings.population:
-            weak |= rules["strength"] <= np.quantile(rules["strength"], 0.02)
+    def dying(self, state: HollandState, slots: Array) -> Array:
+        settings, strengths = state.settings, state.population.rules["strength"][slots]
+        weak = strengths < 2 * settings.cull_below * settings.initial_strength
+        if len(slots) >= settings.population:
+            weak |= strengths <= np.quantile(strengths, 0.02)
         return np.asarray(weak)

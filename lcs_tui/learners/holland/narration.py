@@ -33,7 +33,7 @@ class HollandNarrator(HollandNotation):
         return self.vocabulary.actions[event.action or 0]
 
     def insight(self, now: Moment) -> Insight:
-        return Insight(narration.ratings(now, self.interface.actions), passes(now.state.chains))
+        return Insight(narration.ratings(self, now), passes(now.state.chains))
 
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
         messages = self._messages(now.state.board)
@@ -66,7 +66,9 @@ class HollandNarrator(HollandNotation):
         for place, message in enumerate(self._messages(outbox)):
             poster = outbox.notes[place].poster
             note = "→ effectors" * (self._split(message)[0] == "out")
-            notices.append(Notice(f"rule {poster}" if poster else "you", self.write_message(message, words), note, "winning"))
+            notices.append(
+                Notice(f"rule {poster}" if poster else "you", self.write_message(message, words), note, "winning")
+            )
         return notices
 
     def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
@@ -76,7 +78,9 @@ class HollandNarrator(HollandNotation):
             return told + f" {count(carried, 'message')} carried over from the last cycle." * bool(carried)
         if phase == "match":
             matched = events.of(kinds.MATCHED).rules
-            told = sentence(f"{name_rules(matched)} {'match' if len(matched) > 1 else 'matches'} the board and may bid.")
+            told = sentence(
+                f"{name_rules(matched)} {'match' if len(matched) > 1 else 'matches'} the board and may bid."
+            )
             for made in events.of(kinds.COVERED).all():
                 told = f"Covering makes rule {made.rule}: {rule_text(self, now, made.rule, words)}. {told}"
             return told + explain_deletions(events)
@@ -84,8 +88,15 @@ class HollandNarrator(HollandNotation):
             return self._explain_auction(events)
         if phase == "post":
             messages, posted = self._messages(now.state.outbox), events.of(POSTED).all()
-            told = ", ".join(f"rule {each.rule} posts {self.write_message(messages[int(each['message'])], words)}" for each in posted[:4])
-            return sentence(told + f" and {len(posted) - 4} more" * (len(posted) > 4) + ".") if posted else "Nothing is posted."
+            told = ", ".join(
+                f"rule {each.rule} posts {self.write_message(messages[int(each['message'])], words)}"
+                for each in posted[:4]
+            )
+            return (
+                sentence(told + f" and {len(posted) - 4} more" * (len(posted) > 4) + ".")
+                if posted
+                else "Nothing is posted."
+            )
         return self._explain_payments(events) if phase == "pay" else self._explain_breeding(now, events)
 
     def _explain_auction(self, events: Events) -> str:
@@ -101,16 +112,28 @@ class HollandNarrator(HollandNotation):
         told += f", with {name_rules(others, 3)}." if len(others) else "."
         losers = Events(bids.entries[~np.isin(bids.rules, winners)])
         for loser in losers.largest(1):
-            told += f" Rule {loser.rule} bid {figure(loser['bid'])} and lost" + (f", like {len(losers) - 1} more." if len(losers) > 1 else ".")
+            told += f" Rule {loser.rule} bid {figure(loser['bid'])} and lost" + (
+                f", like {len(losers) - 1} more." if len(losers) > 1 else "."
+            )
         return told
 
     def _explain_payments(self, events: Events) -> str:
         parts = []
         paid, rewarded, taxed = events.of(PAID), events.of(kinds.REWARDED), events.of(kinds.TAXED)
         for payment in sorted(paid.largest(8), key=lambda each: each.other is None)[:2]:
-            whom = f"rule {payment.other}" if payment.other else "for the detectors' message" if payment["message"] == 0 else "for a message with no living poster"
+            whom = (
+                f"rule {payment.other}"
+                if payment.other
+                else "for the detectors' message"
+                if payment["message"] == 0
+                else "for a message with no living poster"
+            )
             if payment.other:
-                earned = events.of(EARNED).where(rule=payment.other, other=payment.rule or 0, b=int(payment["message"])).last()["change"]
+                earned = (
+                    events.of(EARNED)
+                    .where(rule=payment.other, other=payment.rule or 0, b=int(payment["message"]))
+                    .last()["change"]
+                )
                 taxed_to = f" ({figure(earned)} after tax)" * (earned != -payment["change"])
                 parts.append(f"rule {payment.rule} pays {whom} {figure(-payment['change'])}{taxed_to}")
             else:
@@ -129,7 +152,8 @@ class HollandNarrator(HollandNotation):
     def _explain_breeding(self, now: Moment, events: Events) -> str:
         if len(events.of(kinds.RESTED)):
             rest = events.of(kinds.RESTED).last()
-            return f"No breeding: rules mate every {count(rest['interval'], 'cycle')}, next in {rest['interval'] - rest['waited']:,.0f}."
+            left = rest["interval"] - rest["waited"]
+            return f"No breeding: rules mate every {count(rest['interval'], 'cycle')}, next in {left:,.0f}."
         if not len(events.of(kinds.MATED)):
             return "There are no rules to mate." if now.state.settings.breeding else "Breeding is switched off."
         fates = [
@@ -139,17 +163,22 @@ class HollandNarrator(HollandNotation):
             for child in events.of(kinds.BRED, kinds.INHERITED).all()
         ]
         pair = narration.name_pair(events.of(kinds.MATED).last())
-        return sentence(f"{pair}: {'; '.join(fates) or 'the children are just their parents again'}.") + explain_deletions(events)
+        return sentence(
+            f"{pair}: {'; '.join(fates) or 'the children are just their parents again'}."
+        ) + explain_deletions(events)
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
         now = moments[-1]
         lines = [narration.action_heading(self, now), line()]
         posted = [event for event in now.events.of(POSTED).all() if event.action is not None]
         if not posted:
-            lines.append(line("No message was addressed to the effectors, so no rule chose it."))
-        for chose in now.events.of(CHOSE).all() if posted else []:
+            posted = now.events.of(POSTED).all()
+            lines.append(line("No rule addressed the effectors." + " These posted internal messages:" * bool(posted)))
+        for chose in now.events.of(CHOSE).all():
             how = "by lottery, weighted by bids" if chose["at_random"] else "on the highest bids"
-            lines.append(line(("effectors", "accent"), f" took {self._action(chose)} {how}: {figure(chose['value'])} in all"))
+            lines.append(
+                line(("effectors", "accent"), f" took {self._action(chose)} {how}: {figure(chose['value'])} in all")
+            )
         seen: set[tuple[int, int]] = set()
         for event in posted[:6]:
             lines += self._trace_back(moments, event.rule or 0, "", words, seen)
@@ -160,10 +189,14 @@ class HollandNarrator(HollandNotation):
             lines += [line(), line(("Lost the auction", "strong"))]
         for bid in losers.largest(12):
             text = rule_text(self, now, bid.rule, words)
-            lines.append(line("  ", (f"rule {bid.rule}  ", "strong"), text, (f"  bid {_formula(bid)}", "dim"), rule=bid.rule))
+            lines.append(
+                line("  ", (f"rule {bid.rule}  ", "strong"), text, (f"  bid {_formula(bid)}", "dim"), rule=bid.rule)
+            )
         return lines + and_more(losers.largest(12), len(losers), "rule", "  ")
 
-    def _trace_back(self, moments: Sequence[Moment], rule: int, indent: str, words: bool, seen: set[tuple[int, int]]) -> list[Line]:
+    def _trace_back(
+        self, moments: Sequence[Moment], rule: int, indent: str, words: bool, seen: set[tuple[int, int]]
+    ) -> list[Line]:
         """A winner of the last of `moments`, the messages that it read, and their posters in turn."""
         now = moments[-1]
         lines = [line(f"{indent}← ", (f"rule {rule}  ", "winning"), rule_text(self, now, rule, words), rule=rule)]
@@ -177,7 +210,9 @@ class HollandNarrator(HollandNotation):
             place = int(read["message"])
             payments = now.events.of(PAID).where(rule=rule, b=place)
             payees = payments.entries["other"][payments.entries["other"] > 0]
-            paid = f", paid {figure(-payments.total)}{f' to {name_rules(payees)}' * bool(len(payees))}" * bool(len(payments))
+            paid = f", paid {figure(-payments.total)}{f' to {name_rules(payees)}' * bool(len(payees))}" * bool(
+                len(payments)
+            )
             source = "" if read.other else " from the detectors" if place == 0 else " from you"
             text = self.write_message(messages[place], words, "did ")
             lines.append(line(f"{indent}  ← read ", (text, "accent"), source, (paid, "dim"), rule=read.other or rule))

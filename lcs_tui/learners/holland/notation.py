@@ -34,6 +34,13 @@ class HollandNotation(Learner):
     def _action_bits(self, text: str) -> str:
         return format(self.vocabulary.parse_action(text), f"0{self.lengths['out']}b")
 
+    def syntax(self) -> str:
+        names = f" ({', '.join(list(self.names)[:6])})" * bool(self.names)
+        return (
+            f"{super().syntax()}; or post NAME\n"
+            f'A condition can also be a message{names}, a new "name" or did ACTION. Join two with & or & not.'
+        )
+
     def shown(self, patterns: Sequence[str]) -> list[slice]:
         lengths = [len(self._split(pattern)[1]) for pattern in patterns]
         if set(patterns[1]) == {"#"}:
@@ -65,7 +72,9 @@ class HollandNotation(Learner):
         """A pattern written with its tag, or as a name."""
         if tagged := re.fullmatch(r"(in|msg|out|any)\s*:(.*)", text, re.I):
             prefix = tagged[1].lower()
-            return self._tagged(prefix, parse_pattern(tagged[2], self.lengths[prefix], f"the {prefix}: pattern"), padding)
+            return self._tagged(
+                prefix, parse_pattern(tagged[2], self.lengths[prefix], f"the {prefix}: pattern"), padding
+            )
         if text.casefold() in self.names or re.fullmatch(r'["“].*["”]', text):
             return self._tagged("msg", self._named(text.strip('"“”')))
         return None
@@ -90,7 +99,9 @@ class HollandNotation(Learner):
         if posted := re.fullmatch(r"post\s+(.*)", text, re.I):
             return self.parse_internal(posted[1])
         is_action = text.casefold() in map(str.casefold, self.vocabulary.actions)
-        pattern = (None if is_action else self._parse_explicit(text, "0")) or self._tagged("out", self._action_bits(text), "0")
+        pattern = (None if is_action else self._parse_explicit(text, "0")) or self._tagged(
+            "out", self._action_bits(text), "0"
+        )
         if self._split(pattern)[0] not in ("msg", "out"):
             raise InputError("a rule posts an action (out:) or an internal message (msg:)")
         return pattern

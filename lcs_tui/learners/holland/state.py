@@ -18,7 +18,7 @@ class HollandSettings(Settings):
     initial_strength: float = setting(100.0, "The strength of a covered or typed rule.", 0, 1e9, symbol="S₀")
     bid_ratio: float = setting(0.1, "A bid is this times strength times specificity.", symbol="k")
     exploration: float = setting(0.5, "The share of auctions settled by a lottery weighted by bids.")
-    detector_pay: str = setting(
+    detector_pay: int = setting(
         "lost",
         "A bid for the detectors' message is not paid (free), paid to nobody (lost), or paid to the rules whose "
         "action led to it (actors).",
@@ -32,11 +32,11 @@ class HollandSettings(Settings):
     covering: bool = setting(True, "Make a rule when the detectors' message has no reader, or only weak ones.")
     cover_below: float = setting(0.5, "Readers are weak below this share of the initial strength.", 0, 100, symbol="φ")
     curiosity: float = setting(0.0, "The chance of covering an action that no rule proposes, even so.")
-    wildcards: float = setting(0.33, "The chance of # at each position of a covering rule.", symbol="P#")
+    wildcards: float = setting(0.1, "The chance of # at each position of a covering rule.", symbol="P#")
     chaining: float = setting(0.0, "The chance that a covering rule also asks for a message from the last cycle.")
     breeding: bool = setting(True, "Run the genetic algorithm.")
     breed_interval: int = setting(50, "Cycles from one mating to the next.", 1, 10**9, symbol="θ_GA")
-    mating: str = setting("all", "Parents are drawn by strength from these rules.", choices=("winners", "all"))
+    mating: int = setting("all", "Parents are drawn by strength from these rules.", choices=("winners", "all"))
     endowment: float = setting(0.25, "The share of its strength that a parent gives its child.")
     crossover: float = setting(0.5, "The chance that two children swap a stretch of their patterns.", symbol="χ")
     mutation: float = setting(0.02, "The chance that a position mutates.", symbol="μ")

@@ -28,6 +28,7 @@ class Tracker(Learner):
     name = "tracker"
     about = "Baya's Tracker: sniffs ranked by how often they have succeeded."
     settings = TrackerSettings
+    ranking = "ratio"
     phases = {
         "sense": "The world says which sniffs have not yet failed on this square.",
         "rank": "The sniff with the best success ratio is picked; ties at random.",
@@ -52,7 +53,9 @@ class Tracker(Learner):
 
     def new_state(self, settings: Mapping[str, Value], room: int) -> TrackerState:
         population = new_population(Sniff, room, self.width)
-        return TrackerState(TrackerSettings.filled(settings), Choice.new(slot=-1), population, new_set(len(population.rules)))
+        return TrackerState(
+            TrackerSettings.filled(settings), Choice.new(slot=-1), population, new_set(len(population.rules))
+        )
 
     def check(self, state: TrackerState, run: Run) -> None:
         slots = living(state.population)
@@ -125,7 +128,8 @@ class Tracker(Learner):
         chosen, (best,) = now.events.of(CHOSE).last(), self._ranking(now, 1)
         ratio = f"ratio {figure(best['value'])} ({_record(best)})" if best["weight"] else "untried"
         tie = f", drawn by lot from {chosen['among']:,.0f} that tie" if chosen["at_random"] else ""
-        return f"Sniff {self.vocabulary.actions[best.action or 0]} ranks first of {len(now.events.of(RATED)):,}: {ratio}{tie}."
+        name = self.vocabulary.actions[best.action or 0]
+        return f"Sniff {name} ranks first of {len(now.events.of(RATED)):,}: {ratio}{tie}."
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
         now = moments[-1]
@@ -134,5 +138,7 @@ class Tracker(Learner):
         for place, rated in enumerate(ranking):
             lead = ("  lost: ", "dim") if place else ("← ", "winning")
             text = narration.rule_text(self, now, rated.rule, words)
-            lines.append(line(lead, (f"rule {rated.rule}  ", "strong"), text, (f"  {_record(rated)}", "dim"), rule=rated.rule))
+            lines.append(
+                line(lead, (f"rule {rated.rule}  ", "strong"), text, (f"  {_record(rated)}", "dim"), rule=rated.rule)
+            )
         return lines + narration.and_more(ranking, len(now.events.of(RATED)), "sniff", "  ")

@@ -10,7 +10,7 @@ from lcs_tui.core.population import Population, find_matches
 from lcs_tui.core.random import below, chance
 from lcs_tui.core.records import Array, Table
 from lcs_tui.core.roulette import Roulette
-from lcs_tui.core.sets import clear, include, members
+from lcs_tui.core.sets import clear, include, include_if, members
 from lcs_tui.learners.genetics import Nursery
 from lcs_tui.learners.xcs.discovery import cover_action, run_genetic_algorithm
 from lcs_tui.learners.xcs.state import Ballot, XcsMemory, XcsSettings
@@ -58,17 +58,19 @@ class XcsState(NamedTuple):
 
 @compiled
 def actions_missing(xcs: XcsState, legal: Array) -> int:
-    """Counts each action's advocates, and returns how many more legal actions need one."""
-    ballots = xcs.ballots
+    """How many more legal actions need an advocate. Those that have one get a mark on their ballot."""
+    ballots, offered = xcs.ballots, 0
     for action in range(len(ballots)):
         ballots[action].rules = 0
-    for slot in members(xcs.match_set):
-        ballots[xcs.population.rules[slot].action].rules += 1
-    offered = advocated = 0
-    for action in range(len(ballots)):
         offered += legal[action]
-        advocated += legal[action] and ballots[action].rules > 0
-    return min(offered, xcs.settings.least_actions) - advocated
+    missing = min(offered, xcs.settings.least_actions)
+    for slot in members(xcs.match_set):
+        action = xcs.population.rules[slot].action
+        missing -= legal[action] & (ballots[action].rules == 0)
+        ballots[action].rules = 1
+        if missing == 0:
+            break
+    return missing
 
 
 @compiled
@@ -114,7 +116,7 @@ def predict(xcs: XcsState, run: Run) -> None:
 @compiled
 def choose(xcs: XcsState, run: Run) -> None:
     """Takes the action with the best prediction or, when exploring, any that is advocated."""
-    ballots, memory = xcs.ballots, xcs.memory
+    ballots, memory, rules = xcs.ballots, xcs.memory, xcs.population.rules
     action, advocated = -1, 0
     for each in range(len(ballots)):
         if ballots[each].rules:
@@ -134,10 +136,10 @@ def choose(xcs: XcsState, run: Run) -> None:
         emit(run.trace, CHOSE, 0, 0, action, ballots[action].prediction, float(exploring), float(advocated))
     clear(xcs.action_set)
     for slot in members(xcs.match_set):
-        rule = xcs.population.rules[slot]
-        if rule.action == action:
-            include(xcs.action_set, slot)
-            emit(run.trace, WON, rule.id, 0, action, rule.prediction)
+        include_if(xcs.action_set, slot, rules[slot].action == action)
+    if tracing(run.trace):
+        for slot in members(xcs.action_set):
+            emit(run.trace, WON, rules[slot].id, 0, action, rules[slot].prediction)
 
 
 @compiled
@@ -156,8 +158,9 @@ def update_set(xcs: XcsState, run: Run, action_set: Array, target: float) -> Non
             rate = 1 / rule.experience
         change = rate * (target - rule.prediction)
         change = change if abs(change) > 1e-30 else 0.0  # no slow denormals
+        miss = abs(target - rule.prediction - (0.0 if settings.error_first else change))
         rule.prediction += change
-        rule.error = max(rule.error + rate * (abs(target - rule.prediction) - rule.error), 1e-30)
+        rule.error = max(rule.error + rate * (miss - rule.error), 1e-30)
         rule.set_size += rate * (size - rule.set_size)
         rule.accuracy = 1.0
         if rule.error >= settings.tolerance:

@@ -87,7 +87,7 @@ def breed_child(xcs: "XcsState", run: Run, situation: Array, mother: int, father
     rule.prediction = (first.prediction + second.prediction) / 2
     rule.error = (first.error + second.error) / 2
     rule.set_size, rule.last_bred = first.set_size, run.clock.cycles
-    set_fitness(xcs, rule, 0.1 * (first.fitness + second.fitness) / 2)
+    set_fitness(xcs, rule, settings.child_fitness * (first.fitness + second.fitness) / 2)
     add_copies(xcs, slot, 1)
     emit(run.trace, events.BRED, rule.id, first.id, action, rule.prediction, float(mutations))
 

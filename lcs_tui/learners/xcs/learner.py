@@ -27,6 +27,7 @@ class Xcs(XcsNarrator):
     name = "xcs"
     about = "Wilson's XCS: rules predict their payoff, and the accurate ones breed."
     settings = XcsSettings
+    ranking = "numerosity"
     phases = {
         "sense": "The world gives the situation.",
         "match": "Rules whose condition fits form the match set; covering fills in missing actions.",
@@ -50,7 +51,30 @@ class Xcs(XcsNarrator):
         return {"tolerance": world.reward / 100, "least_actions": world.actions, "discount": 0.71 * world.delayed}
 
     def defaults(self) -> dict[str, Value]:
-        return self._sized() | {"population": 2000}
+        world, bits = self.interface, self.interface.bits
+        values = self._sized() | {"set_subsumption": False}
+        if world.situations:
+            # With few situations there is room for a rule each, so start specific and generalise slowly.
+            room = world.situations * world.actions * (12 if world.actions < 20 else 2)
+            values |= {"population": min(max(room, 800), MOST_RULES // 2), "breed_interval": 200, "mutation": 0.005}
+            if world.retries:
+                return values | {"exploration": 0.1, "learning_rate": 0.05}
+            return values | {"wildcards": 0.0, "discount": 0.8, "tolerance": world.reward / 1000, "subsumption_age": 100}
+        # Longer inputs need more general rules at the start, and longer evidence before a rule is trusted.
+        return values | {
+            "population": min(300 + 4 * bits**2, 50_000, 5 * 10**7 // bits),
+            "wildcards": round(max(0.5, 1 - 8 / bits), 3),
+            "mutation": round(min(0.06, 0.45 / bits), 4),
+            "learning_rate": round(min(0.3, 5 / bits), 3),
+            "subsumption_age": max(30, round(1.7 * bits)),
+            "breed_interval": 18,
+            "averaging": False,
+            "initial_error": world.reward * 0.4,
+            "power": 10,
+            "crossover": 1.0,
+            "deletion_age": 10,
+            "unfit_share": 0.6,
+        }
 
     def presets(self) -> dict[str, Preset]:
         world = self.interface
@@ -123,7 +147,7 @@ class Xcs(XcsNarrator):
     def copies(self, rules: Array) -> Array:
         return np.asarray(rules["numerosity"])
 
-    def dying(self, state: XcsState, rules: Array) -> Array:
-        settings, memory = state.settings, state.memory
+    def dying(self, state: XcsState, slots: Array) -> Array:
+        settings, memory, rules = state.settings, state.memory, state.population.rules
         low = settings.unfit_share * memory.fitness / max(memory.copies, 1) * rules["numerosity"]
-        return np.asarray((rules["experience"] > settings.deletion_age) & (rules["fitness"] < low))
+        return np.asarray((rules["experience"] > settings.deletion_age) & (rules["fitness"] < low))[slots]

@@ -15,7 +15,7 @@ class XcsNarrator(Learner):
         return self.vocabulary.actions[event.action or 0]
 
     def insight(self, now: Moment) -> Insight:
-        return Insight(narration.ratings(now, self.interface.actions))
+        return Insight(narration.ratings(self, now))
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
         notices = [Notice("situation", narration.situation_text(self, now, words), role="accent")]
@@ -100,9 +100,13 @@ class XcsNarrator(Learner):
                 )
             return "No action set is ready to breed." if now.state.settings.breeding else "Breeding is switched off."
         pairs = [narration.name_pair(pair) for pair in events.of(kinds.MATED).all()]
-        fates = [f"rule {child.rule} is born ({count(child['mutations'], 'mutation')})" for child in events.of(kinds.BRED).all()]
+        fates = [
+            f"rule {child.rule} is born ({count(child['mutations'], 'mutation')})"
+            for child in events.of(kinds.BRED).all()
+        ]
         if len(heirs := events.of(kinds.ABSORBED).rules):
-            fates.append(f"{count(len(heirs), 'child', 'children')} add{'s' * (len(heirs) == 1)} a copy to {name_rules(sorted(set(heirs)))}")
+            children = "one child adds" if len(heirs) == 1 else f"{len(heirs)} children add"
+            fates.append(f"{children} a copy to {name_rules(sorted(set(heirs)))}")
         return sentence(f"{'; '.join(pairs)}: {', '.join(fates)}.") + explain_deletions(events)
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
@@ -112,13 +116,20 @@ class XcsNarrator(Learner):
         rated = sorted(now.events.of(RATED).all(), key=lambda each: (each.action not in chosen, -each["value"]))
         for action in rated[:12]:
             role = "winning" if action.action in chosen else "strong"
-            lines.append(line((f"{self._action(action)} predicts {figure(action['value'])}", role), (", the mean by fitness of", "dim")))
+            lines.append(
+                line(
+                    (f"{self._action(action)} predicts {figure(action['value'])}", role),
+                    (", the mean by fitness of", "dim"),
+                )
+            )
             votes = now.events.of(VOTED).where(action=action.action or 0).largest(10, by="b")
             for vote in votes:
                 numbers = f"  predicts {figure(vote['value'])} × fitness {figure(vote['weight'])}"
                 share = f" ({vote['weight'] / action['weight']:.0%} of the vote)"
                 text = rule_text(self, now, vote.rule, words)
-                lines.append(line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (numbers + share, "dim"), rule=vote.rule))
+                lines.append(
+                    line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (numbers + share, "dim"), rule=vote.rule)
+                )
             lines += and_more(votes, int(action["rules"]), "rule", "  ")
         lines += and_more(rated[:12], len(rated), "action")
         return [*lines, line("← ", ("the detectors  ", "accent"), narration.situation_text(self, now, words))]

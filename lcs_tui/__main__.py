@@ -1,0 +1,3 @@
+from lcs_tui.cli import main
+
+raise SystemExit(main())

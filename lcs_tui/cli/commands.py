@@ -1,0 +1,162 @@
+"""The commands and their options. Each imports what it needs when it runs, so that --help is instant."""
+
+import json
+import os
+import shlex
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lcs_tui import __version__
+from lcs_tui.core.errors import InputError, place, quote
+
+if TYPE_CHECKING:
+    from lcs_tui.experiment.opening import Plan
+
+FIRST_WORLD, FIRST_LEARNER = "path", "holland"
+FILE = click.Path(path_type=Path, readable=False)
+
+
+class Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Anything that is not a command opens the explorer."""
+        named = bool(args) and args[0] in (*self.commands, "--help", "-h", "--version")
+        return super().parse_args(ctx, args if named else ["open", *args])
+
+
+def experiment_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(
+        [
+            click.option("--learner", metavar="NAME", help="The learner; `lcs list` names each world's."),
+            click.option("--preset", metavar="NAME", help="A named group of settings, such as textbook."),
+            click.option("--seed", type=int, metavar="N", help="The same seed gives the same run.  [default: 1]"),
+            click.option(
+                "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting; repeatable."
+            ),
+            click.option(
+                "--rules", type=FILE, metavar="FILE", help="Start with these rules, in place of any starter rules."
+            ),
+            click.option(
+                "--from", "donor", type=FILE, metavar="SAVE", help="Bring that trained learner into this world."
+            ),
+            click.option("--freeze", is_flag=True, help="Act greedily and learn nothing."),
+            click.option("--as", "kind", metavar="KIND", help="What the file is: world, path, maze or save."),
+        ]
+    ):
+        command = option(command)
+    return command
+
+
+def make_plan(source: str, settings: tuple[str, ...], **options: Any) -> "Plan":
+    from lcs_tui.experiment.opening import plan
+
+    for each in settings:
+        if "=" not in each:
+            raise InputError(f"--set takes NAME=VALUE, not {quote(each)}")
+    return plan(source, settings=dict(each.split("=", 1) for each in settings), **options)
+
+
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"]}, subcommand_metavar="[SOURCE | COMMAND]"
+)
+@click.version_option(__version__, prog_name="lcs-tui")
+def lcs() -> None:
+    """A debugger and laboratory for learning classifier systems.
+
+    `lcs` or `lcs SOURCE` opens the explorer; `lcs open --help` lists its options. SOURCE is a world from `lcs list`,
+    or a file: a world (.toml), a path (.path), a maze (.maze, .map) or a save (.lcs).
+    """
+
+
+@lcs.command("open")
+@click.argument("source", required=False)
+@experiment_options
+def open_explorer(source: str | None, **options: Any) -> int:
+    """Open the explorer, paused. The word `open` can be left out."""
+    bare = source is None and all(value in (None, (), False) for value in options.values())
+    if source is None:
+        options["learner"] = options["learner"] or (None if options["donor"] else FIRST_LEARNER)
+    plan = make_plan(source or FIRST_WORLD, **options)
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise InputError("the explorer needs a terminal; `lcs run` works without one")
+
+    from lcs_tui.ui.app import explore
+
+    saved, status, compiling = explore(plan, offer_resume=bare)
+    if saved:
+        click.echo(f"The run is saved. To resume it: lcs {shlex.quote(str(saved))}")
+    if compiling:
+        os._exit(status)  # Python cannot shut down under a compiler that is still running
+    return status
+
+
+@lcs.command("list")
+@click.option("--json", "as_json", is_flag=True, help="As JSON.")
+def list_worlds(as_json: bool) -> None:
+    """List the library of worlds, each with its learners, the default first."""
+    from lcs_tui.formats.library import entries
+
+    if as_json:
+        click.echo(json.dumps([entry._asdict() for entry in entries()], indent=2))
+        return
+    formatter = click.HelpFormatter()
+    formatter.write_dl([(entry.world, f"{entry.about} [{', '.join(entry.learners)}]") for entry in entries()])
+    click.echo(formatter.getvalue(), nl=False)
+
+
+@lcs.command()
+@click.argument("source")
+@experiment_options
+@click.option(
+    "--trials", type=click.IntRange(0, 10**18), metavar="N", help="Train for that many more trials; 0 only scores."
+)
+@click.option("--until-solved", is_flag=True, help="Stop once it is solved; --trials is the cap.")
+@click.option("--save", type=FILE, metavar="FILE", help="Save the experiment, also after Ctrl-C.")
+@click.option("--json", "as_json", is_flag=True, help="Report as one JSON object.")
+@click.option("--curve", type=FILE, metavar="FILE", help="Write the learning curve as CSV.")
+@click.option("--trace", is_flag=True, help="Print a sentence for every phase (on stderr with --json).")
+def run(
+    source: str,
+    trials: int | None,
+    until_solved: bool,
+    save: Path | None,
+    as_json: bool,
+    curve: Path | None,
+    trace: bool,
+    **options: Any,
+) -> int:
+    """Train without the screen, and report the score."""
+    from lcs_tui.cli.headless import Job
+
+    return Job(trials, until_solved, save, curve, as_json, trace).run(make_plan(source, **options), source)
+
+
+@lcs.command()
+@click.argument("save", type=FILE)
+@click.argument("file", type=FILE, required=False)
+def predict(save: Path, file: Path | None) -> None:
+    """Answer each situation in FILE or on stdin, one a line."""
+    from lcs_tui.cli.predicting import answer_lines
+    from lcs_tui.experiment.experiment import Experiment
+
+    experiment, is_stdin = Experiment.open(save, kind="save"), file is None or str(file) == "-"
+    with (
+        place("stdin" if is_stdin else file),
+        click.open_file(str(file or "-"), encoding="utf-8-sig", errors="replace") as lines,
+    ):
+        # Another program may wait for each answer before it sends the next situation.
+        answer_lines(experiment, lines, batch=4096 if lines.seekable() else 1)
+
+
+@lcs.command()
+@click.argument("save", type=FILE)
+@click.option("--csv", "as_csv", is_flag=True, help="As a table for a spreadsheet.")
+def rules(save: Path, as_csv: bool) -> None:
+    """Print a save's rules as text, which --rules reads back exactly."""
+    from lcs_tui.experiment.experiment import Experiment
+
+    experiment = Experiment.open(save, kind="save")
+    click.echo((experiment.rules_csv() if as_csv else experiment.rules_text()).encode(), nl=False)

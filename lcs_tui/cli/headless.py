@@ -1,0 +1,127 @@
+"""`lcs run`: training without the screen."""
+
+import json
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.core.views import count, figure
+from lcs_tui.experiment.curve import next_point
+from lcs_tui.experiment.experiment import Experiment
+from lcs_tui.experiment.opening import Plan
+from lcs_tui.formats.files import check_writable, write_text
+
+QUIET_FOR = 0.2
+
+
+@contextmanager
+def catching_signals() -> Iterator[list[int]]:
+    """Notes Ctrl-C and termination in a list, so that a run stops between slices with its state whole."""
+    caught: list[int] = []
+
+    def note(number: int, _frame: object) -> None:
+        caught.append(number)
+
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = {
+        number: signal.signal(number, note)
+        for number in numbers
+        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN
+    }
+    try:
+        yield caught
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _status(text: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r\x1b[K{text}", err=True, nl=False)
+
+
+def _summary(report: dict[str, Any], standard: str) -> str:
+    optimum = f" (optimum {figure(report['optimum'])})" if report["optimum"] is not None else ""
+    return (
+        f"{report['world']} · {report['learner']} · seed {report['seed']}\n"
+        f"{count(report['trials'], 'trial')}, {count(report['cycles'], 'cycle')}, {count(report['rules'], 'rule')}, "
+        f"{report['seconds']:.2f} s learning\n"
+        f"score {report['score']:.6g} {report['unit']}{optimum}\n"
+        f"{'solved' if report['solved'] else 'not solved; the standard is'}: {standard}"
+    )
+
+
+@dataclass(frozen=True)
+class Job:
+    trials: int | None
+    until_solved: bool
+    save: Path | None
+    curve: Path | None
+    as_json: bool
+    trace: bool
+
+    def run(self, plan: Plan, source: str) -> int:
+        outputs = [path for path in (self.save, self.curve) if path]
+        for path in outputs:
+            check_writable(path)
+            if (
+                path.exists()
+                and Path(source).is_file()
+                and path.samefile(source)
+                and not (plan.saved and path is self.save)
+            ):
+                raise InputError(f"{path}: writing it would destroy the file being opened")
+        if len({path.resolve() for path in outputs}) < len(outputs):
+            raise InputError("--save and --curve name the same file")
+        _status("starting the engine (the first time, compiling takes some seconds)")
+        try:
+            experiment = Experiment.start(plan)
+        finally:
+            _status("")
+        goal = experiment.trials + (experiment.world.trials if self.trials is None else self.trials)
+        with catching_signals() as caught:
+            try:
+                (self._trace if self.trace else self._train)(experiment, goal, caught)
+            finally:
+                _status("")
+                if self.save:
+                    experiment.save(self.save)
+        if caught:
+            click.echo(f"lcs: interrupted after {count(experiment.trials, 'trial')}", err=True)
+        if self.curve:
+            write_text(self.curve, experiment.curve_csv())
+        report = experiment.report()
+        click.echo(json.dumps(report) if self.as_json else _summary(report, experiment.examiner.standard.text))
+        return 128 + caught[0] if caught else 0
+
+    def _train(self, experiment: Experiment, goal: int, caught: list[int]) -> None:
+        shown = time.monotonic()
+
+        def stop() -> bool:
+            nonlocal shown
+            if time.monotonic() - shown > QUIET_FOR:
+                shown = time.monotonic()
+                score = experiment.record.until(experiment.machine.clock.steps)[-1].score
+                _status(f"trial {experiment.trials:,} of {goal:,} · score ≈{figure(score)}")
+            return bool(caught)
+
+        experiment.train(goal - experiment.trials, until_solved=self.until_solved, stop=stop)
+
+    def _trace(self, experiment: Experiment, goal: int, caught: list[int]) -> None:
+        due = experiment.trials
+        while experiment.trials < goal and not caught:
+            if self.until_solved and experiment.trials >= due:
+                if experiment.examiner.passes(experiment.examiner.standard):
+                    return
+                due = next_point(experiment.trials)
+            cycle = experiment.cycles + 1
+            experiment.step()
+            click.echo(f"cycle {cycle} {experiment.phase or '':<7} {experiment.explain()}", err=self.as_json)

@@ -1,0 +1,43 @@
+"""`lcs predict`: a line of answer for each line of situation."""
+
+import re
+from collections.abc import Iterable
+
+import click
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.experiment.experiment import Experiment
+
+
+def answer_lines(experiment: Experiment, lines: Iterable[str], batch: int) -> None:
+    """Skips empty lines and a heading. The answers before a bad line are printed before it is refused."""
+    vocabulary, started = experiment.learner.vocabulary, False
+    waiting: list[str] = []
+
+    def flush() -> None:
+        if waiting:
+            click.echo(
+                "\n".join(vocabulary.actions[action] for action in experiment.examiner.answers(waiting).tolist())
+            )
+            waiting.clear()
+
+    heading: InputError | None = None
+    for number, line in enumerate(lines, 1):
+        if not (text := line.replace('"', "").strip(" \t\r\n,;")):
+            continue
+        try:
+            waiting.append(vocabulary.parse_situation(text))
+        except InputError as error:
+            problem = InputError(f"line {number}: {error}")
+            is_heading = not (started or heading or re.search(r"^[01#]|[01]{3}", text) or vocabulary.mentions(text))
+            if not is_heading:
+                flush()
+                raise problem from None
+            heading = problem
+            continue
+        started = True
+        if len(waiting) >= batch:
+            flush()
+    flush()
+    if heading and not started:
+        raise heading

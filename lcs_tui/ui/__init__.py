@@ -1,0 +1,1 @@
+"""The explorer: a Textual app around one experiment."""

@@ -1,0 +1,103 @@
+"""The explorer, put together."""
+
+import asyncio
+import os
+import signal
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from textual import work
+from textual.app import App, SystemCommand
+from textual.screen import Screen
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.experiment import autosave
+from lcs_tui.experiment.opening import Plan
+from lcs_tui.ui.commands import COMMANDS, bindings
+from lcs_tui.ui.debugging import Debugging
+from lcs_tui.ui.editing import Editing
+from lcs_tui.ui.filing import Filing
+from lcs_tui.ui.screens.dialog import Choice
+from lcs_tui.ui.screens.help import Help
+
+BEFORE_READY = {"toggle_run", "help", "quit", "next_pane", "zoom"}
+
+
+class Explorer(Debugging, Editing, Filing):
+    BINDINGS = list(bindings())
+
+    def __init__(self, plan: Plan, offer_resume: bool) -> None:
+        super().__init__()
+        self._plan, self._offer_resume = plan, offer_resume
+        self.opening = f"{plan.setup.spec.name} · {plan.setup.learner_name}"
+
+    def on_mount(self) -> None:
+        # Paint first: importing and compiling the engine competes with the screen for Python.
+        self.call_after_refresh(self._start)
+
+    @work
+    async def _start(self) -> None:
+        self.refresh_bars()
+        starting = asyncio.create_task(self.begin(lambda: self._plan))
+        if self._offer_resume and (latest := autosave.list_saves(autosave.folder(), most=1)):
+            await self.choose_save(
+                "Resume your last run?", latest, Choice(None, "start afresh", "O lists every run that you left.")
+            )
+        await starting
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.engine.ready or action in BEFORE_READY
+
+    def action_graph(self) -> None:
+        self.graph.next_measure()
+
+    def action_help(self) -> None:
+        self.app.push_screen(Help(self.snapshot))
+
+
+class ExplorerApp(App[None]):
+    CSS_PATH = "explorer.tcss"
+    TITLE = "lcs"
+
+    def __init__(self, plan: Plan, offer_resume: bool = False) -> None:
+        super().__init__()
+        self._arguments = plan, offer_resume
+        self.explorer: Explorer
+        if "TEXTUAL_THEME" not in os.environ:
+            self.theme = "tokyo-night"
+
+    def get_default_screen(self) -> Screen[None]:
+        self.explorer = Explorer(*self._arguments)
+        return self.explorer
+
+    def on_mount(self) -> None:
+        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
+            with suppress(AttributeError, NotImplementedError):  # Windows has no such signals
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), self._leave_now)
+
+    def _leave_now(self) -> None:
+        # Save before anything else: after a hang-up, the terminal may never take another byte.
+        with suppress(InputError):
+            self.explorer.engine.close()
+        self.exit()
+
+    async def action_quit(self) -> None:
+        self.explorer.action_quit()
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        if screen is self.explorer:
+            for command in COMMANDS:
+                yield SystemCommand(command.title, command.key, partial(self.explorer.run_action, command.action))
+        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+
+
+def explore(plan: Plan, offer_resume: bool) -> tuple[Path | None, int, bool]:
+    """Runs the explorer. Returns the autosave, the exit status, and whether the engine is still compiling."""
+    sys.setswitchinterval(0.001)  # so that a key need not wait long for the engine's thread
+    app = ExplorerApp(plan, offer_resume)
+    app.run()
+    engine = app.explorer.engine
+    return engine.close(), app.return_code or 0, engine.alive

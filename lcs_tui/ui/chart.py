@@ -1,0 +1,119 @@
+"""Small line charts in Braille dots, legible at four rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from lcs_tui.core.records import Array
+from lcs_tui.core.views import Line, figure, line
+
+_DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+
+
+class Series(NamedTuple):
+    x: Sequence[float]
+    y: Sequence[float]
+    role: str
+    dotted: bool = False
+
+
+class Level(NamedTuple):
+    """A labelled horizontal line."""
+
+    y: float
+    label: str
+    role: str
+
+
+def brief(value: float) -> str:
+    """At most about four characters, for an axis."""
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:.2g}{suffix}" if abs(value) < 99.5 * size else f"{value / size:.0f}{suffix}"
+    return f"{value:.0f}" if abs(value) >= 10 else figure(float(f"{value:.2g}"))
+
+
+@dataclass
+class Chart:
+    series: list[Series]
+    levels: list[Level]
+    left: float
+    right: float
+    width: int
+    height: int
+
+    def __post_init__(self) -> None:
+        values = [y for each in self.series for y in each.y] + [level.y for level in self.levels] or [0.0]
+        self.low, self.high = min(values), max(values)
+        if self.high - self.low <= 1e-9 * abs(self.high):
+            self.low, self.high = min(self.low, 0), max(self.high, 1)
+        self.logarithmic = self.low >= 1 and self.high > 20 * self.low
+        self.margin = max(len(brief(self.low)), len(brief(self.high)), 3) + 1
+        self.columns = max(self.width - self.margin, 1)
+
+    def _dot_row(self, y: Array | float) -> Array:
+        scale = np.log if self.logarithmic else np.asarray
+        share = (scale(y) - scale(self.low)) / (scale(self.high) - scale(self.low))
+        # Half a cell is left at each end, so that a curve at the limit runs through its line's dashes.
+        return np.asarray(np.rint(1 + (1 - share) * (4 * self.height - 3)), int)
+
+    def _dot_column(self, x: Array | float) -> Array:
+        return np.asarray((np.asarray(x) - self.left) / max(self.right - self.left, 1) * (2 * self.columns - 1))
+
+    def column_of(self, x: float) -> int:
+        return self.margin + int(np.rint(self._dot_column(x))) // 2
+
+    def x_at(self, column: int) -> float:
+        return self.left + min(max((column - self.margin) / max(self.columns - 1, 1), 0), 1) * (self.right - self.left)
+
+    def _plot(self, series: Series) -> Array:
+        dots = np.zeros((4 * self.height, 2 * self.columns), bool)
+        columns = np.rint(self._dot_column(np.asarray(series.x))).astype(int)
+        seen, groups = np.unique(columns, return_inverse=True)
+        means = np.bincount(groups, series.y) / np.bincount(groups)
+        span = np.arange(seen[0], seen[-1] + 1)
+        rows = self._dot_row(np.interp(span, seen, means))
+        if series.dotted:
+            dots[rows[::2], span[::2]] = True
+        else:
+            for column, row, before in zip(span, rows, [rows[0], *rows], strict=False):
+                dots[min(row, before + 1) : max(row, before - 1) + 1, column] = True
+        return np.asarray((dots.reshape(self.height, 4, -1, 2) * _DOTS[:, None, :]).sum(axis=(1, 3)))
+
+    def lines(self, uprights: Sequence[tuple[float, str, str]] = ()) -> list[Line]:
+        """Later series cover earlier ones. An upright is an x, a glyph for the empty cells there, and a role."""
+        cells = [[(" ", "plain")] * self.columns for _ in range(self.height)]
+        drawn = np.zeros((self.height, self.columns), bool)
+        for level in self.levels:
+            cells[int(self._dot_row(level.y)) // 4] = [("┄", level.role)] * self.columns
+        for x, glyph, role in uprights:
+            for row in cells:
+                row[self.column_of(x) - self.margin] = (glyph, role)
+        for series in (each for each in self.series if len(each.x)):
+            codes = self._plot(series)
+            drawn |= codes > 0
+            for y, x in np.argwhere(codes).tolist():
+                cells[y][x] = (chr(0x2800 + codes[y, x]), series.role)
+        for level in self.levels:
+            self._label(level, cells, drawn)
+        axis = {0: brief(self.high), self.height - 1: brief(self.low)}
+        return [
+            line(
+                (f"{axis.get(number, ''):>{self.margin - 1}}{'┤' if number in axis else '│'}", "dim"),
+                *(("".join(glyph for glyph, _ in run), role) for role, run in groupby(row, key=lambda cell: cell[1])),
+            )
+            for number, row in enumerate(cells)
+        ]
+
+    def _label(self, level: Level, cells: list[list[tuple[str, str]]], drawn: Array) -> None:
+        """On its line or beside it, wherever it hides no data."""
+        own, length = int(self._dot_row(level.y)) // 4, len(level.label)
+        for row in (own, own + 1, own - 1):
+            for start in range(self.columns - length, -1, -1) if 0 <= row < self.height else ():
+                if not drawn[row, max(start - 1, 0) : start + length + 1].any():
+                    cells[row][start : start + length] = [(glyph, level.role) for glyph in level.label]
+                    drawn[row, start : start + length] = True
+                    return

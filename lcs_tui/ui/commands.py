@@ -1,0 +1,75 @@
+"""Every command, once. The key bindings, the key bar, the help and the palette are all made from this."""
+
+from typing import NamedTuple
+
+from textual.binding import Binding
+
+
+class Command(NamedTuple):
+    key: str
+    action: str
+    title: str
+    hint: str = ""
+    """Its word in the key bar, where those of the highest `priority` number give way first."""
+    priority: int = 0
+
+
+GROUPS = {
+    "Run": (
+        Command("space", "toggle_run", "Run or pause", "run"),
+        Command("n", "phase", "Next phase", "phase", 1),
+        Command("c", "cycle", "Next cycle", "cycle", 3),
+        Command("f", "trial", "Finish the trial", "trial", 9),
+        Command("+", "speed(1)", "Faster, up to flat out", "speed", 2),
+        Command("-", "speed(-1)", "Slower, down to a phase a second"),
+        Command("k", "breakpoint", "Run flat out until something happens", "until", 13),
+        Command("r", "restart", "Restart, with the same seed or a new one"),
+    ),
+    "Go back": (
+        Command("b", "back", "Back a phase, or a change of yours", "back", 4),
+        Command("B", "back_cycle", "Back a cycle"),
+        Command("u", "undo", "Undo your last change for good"),
+        Command("j", "jump", "Jump to a trial (or pick one on the graph)"),
+    ),
+    "Ask": (
+        Command("w", "why", "Why that action?", "why", 5),
+        Command("enter", "inspect", "Inspect the rule under the cursor", "inspect", 11),
+        Command("x", "probe", "Probe: what would it do in a situation?"),
+    ),
+    "Change": (
+        Command("a", "add", "Add a rule", "add", 12),
+        Command("e", "edit", "Edit the rule", "edit", 6),
+        Command("d", "delete", "Delete the rule"),
+        Command("D", "clear", "Delete every unprotected rule"),
+        Command("p", "protect", "Protect the rule from deletion, or stop"),
+        Command("m", "post", "Post a message on the board"),
+        Command("s", "settings", "Settings and presets", "settings", 8),
+        Command("F", "freeze", "Freeze the learner, or let it learn again"),
+    ),
+    "Look": (
+        Command("tab", "next_pane(1)", "Next pane"),
+        Command("z", "zoom", "Zoom the pane"),
+        Command("v", "words", "Bits or words"),
+        Command("g", "graph", "Graph: score, reward, error, rules, generality"),
+        Command("/", "filter", "Filter the rules"),
+        Command(">", "sort(1)", "Sort by the next column"),
+        Command("<", "sort(-1)", "Sort by the previous column"),
+        Command("R", "reverse", "Reverse the order"),
+    ),
+    "Files": (
+        Command("o", "open", "Open a world", "open", 7),
+        Command("l", "learner", "Change the learner", "learner", 14),
+        Command("ctrl+s", "save", "Save"),
+        Command("O", "saves", "Open a save, or a run that you left"),
+        Command("E", "export", "Export rules, the curve or a picture of the screen"),
+        Command("?", "help", "Help", "help"),
+        Command("q", "quit", "Quit; the run is autosaved", "quit"),
+    ),
+}
+COMMANDS = [command for group in GROUPS.values() for command in group]
+
+
+def bindings() -> list[Binding]:
+    listed = [(command.key, command.action) for command in COMMANDS]
+    extra = [("=", "speed(1)"), ("shift+tab", "next_pane(-1)"), ("escape", "escape"), ("ctrl+c", "quit")]
+    return [Binding(key, action, show=False) for key, action in listed + extra]

@@ -1,0 +1,216 @@
+"""The one thread that touches the experiment. The screen sends it jobs and gets snapshots back."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, TypeVar
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.experiment.autosave import Autosave
+from lcs_tui.experiment.breakpoints import Breakpoint
+from lcs_tui.experiment.experiment import Experiment
+from lcs_tui.experiment.history import Limits
+from lcs_tui.experiment.machine import FOR_EVER
+from lcs_tui.experiment.opening import Plan
+from lcs_tui.ui.snapshot import Scores, Snapshot, View, take_snapshot
+
+T = TypeVar("T")
+
+FRAME = 0.1
+AUTOSAVE_EVERY = 60.0
+IDLE = 0.25
+"""Seconds of rest after which the whole exam is run."""
+
+
+class Speed(NamedTuple):
+    rate: float
+    unit: str = "cycle"
+
+    def __str__(self) -> str:
+        return "flat out" if self.rate == FOR_EVER else f"{self.rate:,} {self.unit}{'s' * (self.rate > 1)}/s"
+
+
+SPEEDS = (Speed(1, "phase"), Speed(4, "phase"), *map(Speed, (2, 10, 50, 200, 1_000, 5_000, 25_000, FOR_EVER)))
+
+
+class Cancelled(Exception):
+    """The user gave up on a long job."""
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Called on the engine's thread."""
+
+    snapshot: Callable[[Snapshot], object]
+    notice: Callable[[str], object]
+    crash: Callable[[Exception], object]
+
+
+class Engine:
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any], str]] = SimpleQueue()
+        self._thread = threading.Thread(target=self._work, name="engine", daemon=True)
+        self._closing = self._stale = False
+        self._owed = self._paced = self._shown = self._saved = 0.0
+        self._scored: tuple[int, float] = (-1, 0.0)
+        self._autosave: Autosave | None = None
+        self._scores: Scores
+        self.experiment: Experiment
+        # The screen sets these.
+        self.view, self.speed = View(), SPEEDS[0]
+        self.running = self.cancelled = self.discarded = False
+        self.by_phase = True
+        self.until: Breakpoint | None = None
+        """While there is a breakpoint, it runs flat out."""
+        # And reads these.
+        self.busy: tuple[str, float] | None = None
+        """The job under way, and when it began."""
+        self.share: float | None = None
+        self._thread.start()
+
+    @property
+    def ready(self) -> bool:
+        return self._autosave is not None
+
+    def submit(self, job: Callable[[], T], label: str = "Compiling this step, which happens only once") -> Future[T]:
+        future: Future[T] = Future()
+        self._jobs.put((job, future, label))
+        return future
+
+    def wake(self) -> None:
+        """After a change to `view`, `speed` or `running`."""
+        self.submit(lambda: None)
+
+    def is_cancelled(self) -> bool:
+        return self.cancelled or self._closing
+
+    def progress(self, share: float) -> None:
+        self.share = share
+        if self.is_cancelled():
+            raise Cancelled
+
+    def open(self, plan: Plan) -> None:
+        """A job. The run under way is kept until the new one has opened."""
+        experiment = Experiment.start(plan)
+        self._scores = self._baseline(experiment)
+        self.experiment, self._autosave, self._saved = experiment, Autosave(experiment), time.monotonic()
+        self._settings, self._scored = experiment.settings, (-1, 0.0)
+
+    def autosave(self) -> Path | None:
+        """A job."""
+        self._saved = time.monotonic()
+        return self._autosave.write() if self._autosave else None
+
+    def close(self) -> Path | None:
+        """Stops the thread and saves the run. An engine that has no run yet may be left compiling."""
+        self._closing = True
+        self.wake()
+        if self.ready:
+            self._thread.join()
+        return None if self.discarded else self.autosave()
+
+    @property
+    def alive(self) -> bool:
+        return self._thread.is_alive()
+
+    def _work(self) -> None:
+        try:
+            while not self._closing:
+                self._do_jobs()
+                if self.ready and not self._closing:
+                    self._tick()
+        except Exception as error:
+            self._listener.crash(error)
+
+    def _do_jobs(self) -> None:
+        """All that are waiting, so that a held key costs one snapshot."""
+        wait = self._pause()
+        while not self._closing:
+            try:
+                job, future, label = self._jobs.get(timeout=wait) if wait else self._jobs.get_nowait()
+            except Empty:
+                return
+            self.busy, self.share, self.cancelled, wait = (label, time.monotonic()), None, False, 0.0
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(job())
+                except Exception as error:
+                    future.set_exception(error)
+            self.busy, self._stale = None, True
+            if self.ready and time.monotonic() - self._shown > FRAME:
+                self._show()
+
+    def _pause(self) -> float:
+        if not (self.ready and self.running):
+            self._owed, self._paced = 1.0, 0.0
+            return IDLE
+        if self.until or self.speed.rate == FOR_EVER:
+            return 0.0
+        return max((1 - self._owed) / self.speed.rate, self._shown + FRAME - time.monotonic(), 0.0)
+
+    def _tick(self) -> None:
+        if self.running:
+            self._run()
+        if self._stale:
+            self._show()
+        elif not self.running and not self._scores.exact:
+            self._examine()
+        if time.monotonic() - self._saved > AUTOSAVE_EVERY:
+            try:
+                self.autosave()
+            except InputError as error:
+                self._listener.notice(f"Autosave failed: {error}")
+
+    def _run(self) -> None:
+        experiment, until, speed, now = self.experiment, self.until, self.speed, time.monotonic()
+        self._owed += speed.rate * min(now - (self._paced or now), 1.0)
+        amount, self._paced = FOR_EVER if until or speed.rate == FOR_EVER else int(self._owed), now
+        self._owed %= 1
+        if not amount:
+            return
+        self._stale, self.by_phase = True, speed.unit == "phase" and not until
+        if self.by_phase:
+            experiment.step()
+            return
+        limits = Limits(cycles=experiment.cycles + amount - 1)
+        hit = experiment.advance(
+            limits, until=until, stop=lambda: time.monotonic() - now > FRAME or not self._jobs.empty()
+        )
+        # The screen shows a whole cycle, so the last one before a snapshot keeps its events.
+        if not hit and experiment.machine.clock.phase and amount > 1:
+            hit = experiment.trace_cycle(until)
+        if hit or experiment.trace_cycle(until):
+            self.running, self.until, self.by_phase = False, None, True
+            self._listener.notice(f"Stopped: {until}.")
+
+    def _baseline(self, experiment: Experiment) -> Scores:
+        return Scores(experiment.examiner.standard, experiment.examiner.chance(), experiment.curve()[-1].score, False)
+
+    def _show(self) -> None:
+        experiment, now = self.experiment, time.monotonic()
+        if experiment.settings != self._settings:
+            self._settings, self._scores = experiment.settings, self._baseline(experiment)
+        if self._scored[0] != experiment.revision:
+            self._scores = replace(self._scores, exact=False)
+            # A sample is too dear for every frame and every key; the whole exam follows a rest anyway.
+            if self.running and now - self._scored[1] > 5 * FRAME:
+                self._scored = experiment.revision, now
+                self._scores = replace(self._scores, now=experiment.examiner.sample(self._scores.standard))
+        self._listener.snapshot(take_snapshot(experiment, self.view, self._scores, self.running, self.by_phase))
+        self._stale, self._shown = False, time.monotonic()
+
+    def _examine(self) -> None:
+        def yield_to_keys(_share: float) -> None:
+            if not self._jobs.empty():
+                raise Cancelled
+
+        with suppress(Cancelled):
+            self._scores = replace(self._scores, now=self.experiment.score(yield_to_keys), exact=True)
+            self._scored = self.experiment.revision, 0.0
+            self._show()

@@ -1,0 +1,119 @@
+"""The population as the rule table lists it: marked, filtered and sorted."""
+
+import operator
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from lcs_tui.core.errors import InputError, quote, unknown
+from lcs_tui.core.events import MATCHED, WON
+from lcs_tui.core.learner import Learner, Moment, RuleSpec
+from lcs_tui.core.population import GIVEN, ORIGINS, living
+from lcs_tui.core.records import Array
+
+NEW_FOR = 10
+"""Cycles for which a rule counts as new."""
+FEW = 20
+_COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
+
+
+@dataclass(frozen=True)
+class Order:
+    key: str = "auto"
+    reverse: bool = False
+    filter: str = ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Copies, in the table's order, that the screen can read while the engine runs on."""
+
+    learner: Learner
+    rules: Array
+    genomes: Array
+    origins: Array
+    marks: dict[str, Array]
+    total: int
+    given: int
+
+    def text(self, row: int, words: bool) -> tuple[str, str]:
+        rule = self.rules[row]
+        return _text(
+            self.learner,
+            self.genomes[row].tobytes(),
+            int(rule.action),
+            bool(rule.negated),
+            words,
+            len(self.learner.names),
+        )
+
+    def row_of(self, rule: int | None) -> int | None:
+        rows = np.flatnonzero(self.rules["id"] == rule)
+        return int(rows[0]) if len(rows) else None
+
+
+@lru_cache(maxsize=1 << 16)
+def _text(learner: Learner, genome: bytes, action: int, negated: bool, words: bool, _names: int) -> tuple[str, str]:
+    return learner.write(RuleSpec(learner.patterns(np.frombuffer(genome, np.int64)), action, negated), words)
+
+
+def sort_keys(learner: Learner) -> list[str]:
+    return ["auto", "id", *(column.name for column in learner.columns)]
+
+
+def _select(listing: Listing, term: str, rows: Array, words: bool) -> Array:
+    """Which of `rows` one term of a filter keeps."""
+    rules = listing.rules
+    if term in listing.marks:
+        return np.asarray(listing.marks[term][rows])
+    if term in ORIGINS:
+        return np.asarray(listing.origins[rows] == ORIGINS.index(term))
+    if compared := re.fullmatch(r"([a-z_]{2,})([<>]=?|=)(.+)", term):
+        names = {"id": "id"} | {
+            key: column.name for column in listing.learner.columns for key in (column.title, column.name)
+        }
+        if compared[1] not in names:
+            raise unknown("column", compared[1], names)
+        try:
+            return np.asarray(_COMPARISONS[compared[2]](rules[names[compared[1]]][rows], float(compared[3])))
+        except ValueError:
+            raise InputError(f"{quote(compared[3])} is not a number") from None
+    return np.array([term in " -> ".join(listing.text(row, words)).casefold() for row in rows.tolist()], bool)
+
+
+def _take(listing: Listing, rows: Array) -> Listing:
+    marks = {name: flags[rows] for name, flags in listing.marks.items()}
+    parts = (array.take(rows, axis=0) for array in (listing.rules, listing.genomes, listing.origins))
+    return Listing(listing.learner, next(parts), next(parts), next(parts), marks, listing.total, listing.given)
+
+
+def list_rules(learner: Learner, now: Moment, order: Order, words: bool, running: bool) -> Listing:
+    population, slots = now.state.population, living(now.state.population)
+    rules, births = population.rules, population.births
+    dying = np.zeros(len(rules), bool)
+    dying[slots] = learner.dying(now.state, slots) & ~rules["protected"][slots]
+    marks = {
+        "winning": np.isin(rules["id"], now.events.of(WON).rules),
+        "matched": np.isin(rules["id"], now.events.of(MATCHED).rules),
+        "new": (births["origin"] != GIVEN) & (births["cycle"] >= now.run.clock.cycles - NEW_FOR),
+        "dying": dying,
+        "protected": rules["protected"],
+    }
+    given = int((births["origin"][slots] == GIVEN).sum())
+    everything = Listing(learner, rules[:], population.genomes, births["origin"], marks, len(slots), given)
+    for term in re.sub(
+        r"\s*([<>]=?|=)\s*", r"\1", order.filter.casefold().replace("->", " ").replace("→", " ")
+    ).split():
+        slots = slots[_select(everything, term, slots, words)]
+    keys = [rules["id"][slots]]
+    if order.key not in ("auto", "id"):
+        keys.append(-rules[order.key][slots])
+    elif order.key == "auto" and everything.total > FEW:
+        # While it runs, what matches changes too fast to read.
+        keys += [
+            -rules[learner.ranking][slots],
+            *(~marks[mark][slots] for mark in ("matched", "winning") if not running),
+        ]
+    return _take(everything, slots[np.lexsort(keys)][:: -1 if order.reverse else 1])

@@ -1,0 +1,1 @@
+"""The four panes. None asks which learner or world it shows."""

@@ -1,0 +1,63 @@
+"""The strips above and below the panes: where the run stands, the sentence, and the keys."""
+
+import textwrap
+
+from textual import events
+
+from lcs_tui.core.views import line
+from lcs_tui.ui.canvas import Canvas, fit
+from lcs_tui.ui.commands import COMMANDS
+from lcs_tui.ui.snapshot import Snapshot
+
+
+class StatusBar(Canvas, can_focus=False):
+    def update(self, name: str, snapshot: Snapshot | None, state: str) -> None:
+        role = "warning" if state == "paused" else "good"
+        if snapshot is None:
+            self.show([line((f" {name}", "key"), "  cycle 0  ", (state, role))])
+            return
+        setup, room = snapshot.setup, self.size.width
+        # While it runs, the phase changes too fast to mark.
+        marked = snapshot.phase if snapshot.by_phase or state == "paused" else None
+        phases = [(f"[{phase.upper()}]", "chosen") if phase == marked else (phase, "dim") for phase in setup.learner.phases]
+        strip = [part for phase in phases for part in (phase, (" ", "plain"))]
+        # In the order shown. Those with the highest number give way first.
+        items = [
+            (fit(setup.spec.name, 20).rstrip(), "key", 0),
+            (setup.learner_name + " (frozen)" * snapshot.frozen, "plain", 1),
+            (f"seed {setup.seed}", "dim", 3),
+            (f"trial {snapshot.trial}", "plain", 2),
+            (f"cycle {snapshot.cycle}", "plain", 0),
+            (state, role, 0),
+        ]
+        short = [part for part in phases if part[1] == "chosen"]
+        for level, right in ((3, strip), (2, strip), (3, short), (2, short), (1, short), (0, [])):
+            left = [part for text, look, rank in items if rank <= level for part in (("  ", "dim"), (text, look))][1:]
+            if (gap := room - 1 - sum(len(text) for text, _ in left + right)) > 0:
+                break
+        self.show([line(" ", *left, " " * gap, *right)])
+
+
+class SentenceBar(Canvas, can_focus=False):
+    def say(self, text: str, role: str = "plain") -> None:
+        rows = textwrap.wrap(text, max(self.size.width - 2, 10), max_lines=max(self.size.height, 1), placeholder=" …")
+        self.show([line(" ", (row, role)) for row in rows])
+
+
+class KeyBar(Canvas, can_focus=False):
+    _stops: list[tuple[int, str]] = []
+
+    def update(self, running: bool, speed: str) -> None:
+        changing = {"run": "pause" if running else "run", "speed": speed}
+        shown = [each._replace(hint=changing.get(each.hint, each.hint)) for each in COMMANDS if each.hint]
+        while len(shown) > 2 and sum(len(each.key) + len(each.hint) + 3 for each in shown) > self.size.width:
+            shown.remove(max(shown, key=lambda command: command.priority))
+        parts, self._stops = [], []
+        for command in shown:
+            parts += [(f" {command.key}" + "-" * (command.key == "+"), "key"), (f" {command.hint} ", "dim")]
+            self._stops.append((sum(len(text) for text, _ in parts), command.action))
+        self.show([line(*parts)])
+
+    async def on_click(self, event: events.Click) -> None:
+        if action := next((action for end, action in self._stops if event.x < end), None):
+            await self.run_action(f"screen.{action}")

@@ -1,0 +1,30 @@
+"""The bulletin board: who posted each message, and who read it."""
+
+from rich.cells import cell_len
+
+from lcs_tui.core.views import line
+from lcs_tui.ui.canvas import fit
+from lcs_tui.ui.panes.pane import Pane
+from lcs_tui.ui.snapshot import Snapshot
+
+
+class BoardPane(Pane):
+    TITLE = "Bulletin board"
+
+    def draw(self, snapshot: Snapshot) -> None:
+        room = self.size.width - 1
+        left = max(9, *(cell_len(notice.source) for notice in snapshot.board)) + 1
+        column = max(cell_len(notice.text) for notice in snapshot.board if notice.source) + 3
+        lines = []
+        for notice in snapshot.board:
+            source, width = (fit(notice.source, left), "dim"), room - left
+            beside = min(column, width - cell_len(notice.note))
+            if not notice.source:
+                lines.append(line((f"── {notice.text} ".ljust(room, "─"), "dim")))
+            elif cell_len(notice.text) < beside:
+                lines.append(line(source, (fit(notice.text, beside), notice.role), (notice.note, "dim")))
+            else:
+                lines.append(line(source, (fit(notice.text, width), notice.role)))
+                # Who read a message is worth a row of its own; a count is not.
+                lines += [line((notice.note.rjust(room), "dim"))] * notice.note.startswith("→")
+        self.show(lines)

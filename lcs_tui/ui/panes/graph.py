@@ -1,0 +1,138 @@
+"""The reward graph, and a cursor on it for going back to an earlier trial."""
+
+from dataclasses import dataclass
+
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+
+from lcs_tui.core.views import Line, figure, line
+from lcs_tui.experiment.curve import Point
+from lcs_tui.ui.chart import Chart, Level, Series, brief
+from lcs_tui.ui.panes.pane import Pane
+from lcs_tui.ui.snapshot import Graph, Snapshot
+
+MEASURES = {
+    "score": "",
+    "reward": "earned a cycle",
+    "error": "prediction error",
+    "rules": "distinct rules",
+    "generality": "share of #",
+}
+
+
+def _series(points: list[Point], measure: str, role: str, dotted: bool = False) -> Series:
+    known = [(point.trial, value) for point in points if (value := getattr(point, measure)) is not None]
+    return Series([x for x, _ in known], [y for _, y in known], role, dotted)
+
+
+class GraphPane(Pane):
+    TITLE = "Reward"
+    BINDINGS = [
+        Binding("left", "move(-1)", show=False),
+        Binding("right", "move(1)", show=False),
+        Binding("home", "move(-10000)", show=False),
+        Binding("end", "move(10000)", show=False),
+        Binding("enter", "jump", show=False),
+    ]
+
+    @dataclass
+    class Jumped(Message):
+        trial: int
+
+    measure = "score"
+    _cursor: int | None = None
+    _chart: Chart | None = None
+
+    def next_measure(self) -> None:
+        names = list(MEASURES)
+        self.measure = names[(names.index(self.measure) + 1) % len(names)]
+        self.redraw()
+
+    def _point_at(self, trial: float) -> None:
+        if self.snapshot:
+            graph = self.snapshot.graph
+            self._cursor = min(max(round(trial), 0), max(graph.points[-1].trial, graph.trial))
+            self.redraw()
+
+    def action_move(self, columns: int) -> None:
+        if self.snapshot and (chart := self._chart):
+            trial = self.snapshot.graph.trial if self._cursor is None else self._cursor
+            self._point_at(trial + columns * max(chart.right / chart.columns, 1))
+
+    def action_jump(self) -> None:
+        if self._cursor is not None:
+            self.post_message(self.Jumped(self._cursor))
+            self._cursor = None
+
+    def on_click(self, event: events.Click) -> None:
+        if self._chart and (offset := event.get_content_offset(self)):
+            self._point_at(self._chart.x_at(offset.x))
+            if event.chain > 1:
+                self.action_jump()
+
+    def on_focus(self) -> None:
+        self.call_next(self.redraw)
+
+    def on_blur(self) -> None:
+        self._cursor = None
+        self.call_next(self.redraw)
+
+    def _plot(self, graph: Graph, height: int) -> Chart:
+        measure, scores = self.measure, graph.scores
+        past = [point for point in graph.points if point.trial <= graph.trial]
+        main, levels = _series(past, measure, "accent"), []
+        series = [
+            _series(graph.ghost, measure, "ghost"),
+            _series(graph.points[len(past) - 1 :], measure, "ghost", dotted=True),
+        ]
+        if measure == "score":
+            series.append(_series(past, "training", "training", dotted=True))
+            if graph.trial > past[-1].trial:
+                main = Series([*main.x, graph.trial], [*main.y, scores.now], main.role)
+            levels.append(Level(scores.chance, f"chance {brief(scores.chance)}", "dim"))
+            best = scores.standard.optimum
+            levels.append(
+                Level(scores.standard.goal, f"goal {brief(scores.standard.goal)}", "good")
+                if best is None
+                else Level(best, f"best {figure(best)}", "good")
+            )
+        right = max(
+            graph.trial, graph.points[-1].trial, *(point.trial for point in graph.ghost[-1:]), *graph.changes[-1:], 10
+        )
+        return Chart([*series, main], levels, 0, right, self.size.width, height)
+
+    def _axis(self, chart: Chart, graph: Graph) -> Line:
+        marks = {chart.column_of(trial) - chart.margin for trial in graph.changes}
+        axis = list(f" trial {chart.right:,.0f}".rjust(chart.columns, "─")[-chart.columns :])
+        cells = [("▲", "warning") if column in marks else (glyph, "dim") for column, glyph in enumerate(axis)]
+        return line(("log"[: chart.margin - 1] * chart.logarithmic).rjust(chart.margin - 1), ("└", "dim"), *cells)
+
+    def _subtitle(self, graph: Graph, chart: Chart) -> str:
+        scores = graph.scores
+        if self._cursor is not None:
+            return f"enter: go to trial {self._cursor:,}"
+        if self.has_focus:
+            return "← → pick a trial"
+        if self.measure != "score":
+            return f"now {figure(chart.series[-1].y[-1])}" if chart.series[-1].y else ""
+        solved = " ✓ solved" * (scores.exact and scores.standard.is_met(scores.now))
+        return f"score {'' if scores.exact else '≈'}{figure(scores.now)}{solved}"
+
+    def draw(self, snapshot: Snapshot) -> None:
+        graph, height = snapshot.graph, self.size.height
+        roomy, has_axis = height >= 7, height >= 5
+        self._chart = chart = self._plot(graph, height - roomy - has_axis)
+        uprights = [(trial, "╎", "warning") for trial in set(graph.changes)]
+        if self._cursor is not None or graph.trial < graph.points[-1].trial:
+            uprights.append((graph.trial if self._cursor is None else min(self._cursor, int(chart.right)), "│", "strong"))
+        legend = [("━ greedy  ", "accent"), ("⋯ training  ", "training")] * (self.measure == "score")
+        legend += [("━ before  ", "ghost")] * bool(graph.ghost) + [("▲ you", "warning")] * bool(graph.changes)
+        self.show(
+            [
+                *[line(" " * chart.margin, *legend)] * roomy,
+                *chart.lines(uprights),
+                *[self._axis(chart, graph)] * has_axis,
+            ]
+        )
+        self.label(f"Reward · {MEASURES[self.measure] or graph.scores.standard.unit}", self._subtitle(graph, chart))

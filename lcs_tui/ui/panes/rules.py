@@ -1,0 +1,177 @@
+"""The rule table. It formats the visible rows only, and its cursor follows a rule's id."""
+
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
+
+from lcs_tui.core.population import ORIGINS
+from lcs_tui.core.views import Line, figure, line
+from lcs_tui.ui.canvas import fit
+from lcs_tui.ui.listing import Listing, Order
+from lcs_tui.ui.panes.pane import Pane
+from lcs_tui.ui.snapshot import Snapshot
+
+ACTIVITY = {"winning": "★", "matched": "●"}
+CONDITION = {"protected": "◆", "new": "+", "dying": "†"}
+
+
+def _number(value: float) -> str:
+    return figure(value) if value else "·"
+
+
+class RuleTable(Pane):
+    TITLE = "Rules"
+    BINDINGS = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+        Binding("home", "move(-1000000)", show=False),
+        Binding("end", "move(1000000)", show=False),
+    ]
+
+    @dataclass
+    class Moved(Message):
+        rule: int | None
+
+    @dataclass
+    class Sorted(Message):
+        key: str
+
+    def __init__(self) -> None:
+        super().__init__("rules")
+        self.order = Order()
+        self.pinned: int | None = None
+        """The rule that the user has moved to. Until then the cursor stays on the top row."""
+        self._row = self._top = 0
+        self._widths: dict[str, int] = {}
+        self._layout_for: object = None
+        self._headers: list[tuple[int, str]] = []
+
+    @property
+    def rule(self) -> int | None:
+        rules = self.snapshot.listing.rules if self.snapshot else ()
+        return int(rules[min(self._row, len(rules) - 1)]["id"]) if len(rules) else None
+
+    def pin(self, rule: int | None) -> None:
+        self.pinned = rule
+        if rule is None:
+            self._row = self._top = 0
+        self.post_message(self.Moved(rule))
+        self.redraw()
+
+    def action_move(self, rows: int) -> None:
+        if self.snapshot and len(rules := self.snapshot.listing.rules):
+            self._row = min(max(self._row + rows, 0), len(rules) - 1)
+            self.pin(int(rules[self._row].id))
+
+    def action_page(self, pages: int) -> None:
+        self.action_move(pages * max(self.size.height - 1, 1))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(3)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-3)
+
+    async def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) and offset.y:
+            self.action_move(self._top + offset.y - 1 - self._row)
+            if event.chain > 1:
+                await self.run_action("screen.inspect")
+        elif offset:
+            self.post_message(self.Sorted(next((key for end, key in self._headers if offset.x < end), "auto")))
+
+    def _follow(self, listing: Listing) -> range:
+        height, rows = max(self.size.height - 1, 1), len(listing.rules)
+        if (found := listing.row_of(self.pinned)) is not None:
+            self._top, self._row = self._top + found - self._row, found
+        self._row = max(min(self._row, rows - 1), 0)
+        self._top = max(min(max(self._top, self._row - height + 1), self._row, rows - height), 0)
+        return range(self._top, min(self._top + height, rows))
+
+    def _measure(self, titles: dict[str, str], table: list[dict[str, str]], worth: str) -> dict[str, int]:
+        """The columns that fit, and their widths. Widths only grow, so that a running table does not jitter."""
+        for key, title in titles.items():
+            self._widths[key] = max(self._widths.get(key, 0), len(title), *(cell_len(cells[key]) for cells in table))
+        needed = ["id", "if", "then", worth] + [self.order.key] * (self.order.key in titles)
+        widths = {key: self._widths[key] for key in needed}
+        spare = self.size.width - 3 - sum(width + 1 for width in widths.values()) + 1
+        if spare < 0:  # the numbers matter more than the whole of their heading
+            saved = max(widths[worth] - max([5, *(len(cells[worth]) for cells in table)]), 0)
+            widths[worth], spare = widths[worth] - saved, spare + saved
+        while spare < 0 and max(widths["if"], widths["then"]) > 4:
+            widths["if" if widths["if"] > 1.4 * widths["then"] or widths["then"] <= 4 else "then"] -= 1
+            spare += 1
+        for key in (key for key in titles if key not in widths):
+            if (spare := spare - self._widths[key] - 1) >= 0:
+                widths[key] = self._widths[key]
+        airy = min(max(spare, 0) // len(widths), 2)
+        return {key: widths[key] + airy * (key != "origin") for key in titles if key in widths}
+
+    def _line(self, listing: Listing, row: int, cells: dict[str, str], widths: dict[str, int]) -> Line:
+        behind = " cursor" * (row == self._row)
+        activity, condition = (
+            next(((glyph, mark) for mark, glyph in marks.items() if listing.marks[mark][row]), (" ", "plain"))
+            for marks in (ACTIVITY, CONDITION)
+        )
+        roles = {"id": "dim", "if": activity[1], "then": activity[1], "origin": "dim"}
+        parts = [activity, (condition[0], "accent" if condition[1] == "protected" else condition[1])]
+        for key, width in widths.items():
+            text = fit(cells[key], width) if key in ("if", "then", "origin") else cells[key].rjust(width)
+            parts.append((f" {text}", roles.get(key, "plain")))
+        parts.append((" " * self.size.width, "plain"))
+        return line(*((text, role + behind) for text, role in parts))
+
+    def draw(self, snapshot: Snapshot) -> None:
+        listing, columns = snapshot.listing, snapshot.listing.learner.columns
+        if self._layout_for != (id(snapshot.setup), snapshot.words):
+            self._layout_for, self._widths = (id(snapshot.setup), snapshot.words), {}
+        rows = self._follow(listing)
+        table = [
+            dict(zip(("if", "then"), listing.text(row, snapshot.words), strict=True))
+            | {"id": str(listing.rules[row].id), "origin": " " + ORIGINS[listing.origins[row]]}
+            | {column.name: _number(listing.rules[row][column.name]) for column in columns}
+            for row in rows
+        ]
+        titles = (
+            {"id": "id", "if": "if", "then": "then"}
+            | {column.name: column.title for column in columns}
+            | {"origin": " origin"}
+        )
+        if self.order.key in titles:
+            titles[self.order.key] += "▴" if self.order.reverse != (self.order.key == "id") else "▾"
+        widths = self._measure(titles, table, columns[0].name)
+        header, self._headers = "  ", []
+        for key, width in widths.items():
+            header += " " + (fit(titles[key], width) if key in ("if", "then", "origin") else fit(titles[key].rjust(width), width))
+            self._headers.append((len(header), "auto" if key in ("if", "then", "origin") else key))
+        lines = [
+            line((header, "heading")),
+            *(self._line(listing, row, cells, widths) for row, cells in zip(rows, table, strict=True)),
+        ]
+        if not table:
+            hint = (
+                "No rule passes the filter; esc clears it."
+                if listing.total
+                else "No rules yet. Press space, or a to add one."
+            )
+            lines.append(line((f" {hint}", "dim")))
+        self.show(lines)
+        self.label(self._title(listing), self._subtitle(table[self._row - self._top], widths) if table else "")
+
+    def _title(self, listing: Listing) -> str:
+        if self.order.filter:
+            return f"Rules {len(listing.rules):,} of {listing.total:,} · /{self.order.filter}"
+        return (
+            f"Rules {listing.total:,}"
+            + f" · {'all' if listing.given == listing.total else f'{listing.given:,}'} given" * bool(listing.given)
+        )
+
+    def _subtitle(self, cells: dict[str, str], widths: dict[str, int]) -> str:
+        if cell_len(cells["if"]) > widths["if"] or cell_len(cells["then"]) > widths["then"]:
+            return f"{cells['if']} → {cells['then']}"
+        return "★ won ● matched + new † dying" + " ◆ protected" * (self.size.width > 45)

@@ -1,0 +1,96 @@
+"""The world's picture. A grid uses larger squares when there is room, and scrolls with the agent when there is not."""
+
+from functools import cache
+from itertools import groupby
+
+import numpy as np
+
+from lcs_tui.core.records import Array
+from lcs_tui.core.views import Line, Picture, Tile, line
+from lcs_tui.ui.panes.pane import Pane
+from lcs_tui.ui.snapshot import Snapshot
+
+HEAT = "·░▒▓█"
+SOLID = ("agent", "trail", "hidden")
+"""Roles with a background of their own."""
+MOST_TEXT = 16
+
+
+@cache
+def _square(tile: Tile, heat: int, lit: bool, checked: bool, scale: int, colour: bool) -> tuple[tuple[str, str], ...]:
+    """The text and role of each row of one square."""
+    role = tile.role + (" lit" if lit else f" heat{heat}" if heat and tile.role != "agent" else " tile" if checked and tile.role not in SOLID else "")
+    if tile.glyph in "█▓░":
+        return ((tile.glyph * 2 * scale, role),) * scale
+    # Without colour, heat and light need a glyph of their own.
+    fill = HEAT[heat] if heat and not colour else " "
+    glyph = (
+        "◇" if lit and tile.role in ("floor", "water") else fill if fill != " " and tile.role == "floor" else tile.glyph
+    )
+    rows = [(fill * (scale - 1) + glyph + fill * scale, role), (fill * 2 * scale, role)]
+    return tuple(rows[:scale])
+
+
+def _window(size: int, room: int, focus: int) -> slice:
+    start = min(max(focus - room // 2, 0), max(size - room, 0))
+    return slice(start, start + room)
+
+
+def _legend(picture: Picture) -> Line:
+    return line(
+        *(
+            part
+            for tile in picture.tiles
+            if tile.meaning
+            for part in ((tile.glyph, tile.role), (f" {tile.meaning}  ", "dim"))
+        )
+    )
+
+
+class WorldPane(Pane):
+    TITLE = "World"
+
+    def wanted_height(self, picture: Picture, width: int, most: int) -> int:
+        """Rows, with the border, that show the picture well, given at most `most`."""
+        if picture.grid is None:
+            return min(max(len(picture.lines), picture.height) + 2, most, MOST_TEXT + 2)
+        rows, columns = picture.grid.shape
+        scale = 2 if 2 * rows + 2 <= most and 4 * columns + 2 <= width else 1
+        return min(scale * rows + 2 + (width >= 44) * (1 + len(picture.lines)), most)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        picture, world = snapshot.picture, snapshot.setup.world
+        name = snapshot.setup.spec.name
+        self.label(
+            world.title + f" · {name}" * (world.title.lower() not in (name, "multiplexer " + name[4:])), picture.caption
+        )
+        lines = picture.lines
+        if picture.grid is not None:
+            lines = self._grid(picture, picture.grid, snapshot.lit)
+            lines += [
+                line(" " * max((self.size.width - len(str(each).rstrip())) // 2, 0), *each.spans)
+                for each in (_legend(picture), *picture.lines)
+                if len(str(each).rstrip()) <= self.size.width
+            ]
+        self.show(lines[: self.size.height])
+
+    def _grid(self, picture: Picture, grid: Array, lit_squares: Array | None) -> list[Line]:
+        width, height = self.size
+        scale = 2 if 2 * grid.shape[0] <= height and 4 * grid.shape[1] <= width else 1
+        rooms = (height // scale, width // (2 * scale))
+        window = tuple(_window(*each) for each in zip(grid.shape, rooms, picture.focus, strict=True))
+        heat = np.ceil(4 * picture.heat - 0.3).astype(int) if picture.heat is not None else np.zeros(grid.shape, int)
+        lit, checked = np.zeros(grid.shape, bool), np.indices(grid.shape).sum(axis=0) % 2 == scale - 2
+        if lit_squares is not None:
+            lit[tuple(lit_squares.T)] = True
+        layers = np.stack([layer[window] for layer in (grid, heat, lit, checked)], axis=-1)
+        indent, colour, lines = " " * ((width - 2 * scale * layers.shape[1]) // 2), not self.app.no_color, []
+        for row in layers.tolist():
+            squares = [
+                _square(picture.tiles[tile], hot, bool(light), bool(check), scale, colour)
+                for tile, hot, light, check in row
+            ]
+            for parts in zip(*squares, strict=True):
+                runs = groupby(parts, key=lambda part: part[1])
+                lines.append(line(indent, *(("".join(text for text, _ in run), role) for role, run in runs)))
+        return lines

@@ -1,0 +1,123 @@
+"""The frame that all dialogs share, and the two simplest: a list to pick from and a line to type."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.core.views import sentence
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T | None]):
+    """Escape closes it with None."""
+
+    BINDINGS = [Binding("escape", "close", show=False)]
+    KEYS = "enter accept · esc cancel"
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self.heading = heading
+        self.finished = False
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as frame:
+            frame.border_title, frame.border_subtitle = Content(self.heading), Content(self.KEYS)
+            yield from self.contents()
+
+    def contents(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def finish(self, result: T | None) -> None:
+        # A held key can ask twice.
+        if not self.finished and self.is_active:
+            self.finished = True
+            self.dismiss(result)
+
+    def action_close(self) -> None:
+        self.finish(None)
+
+
+class Verdict(Static):
+    def say(self, text: str, wrong: bool = False) -> None:
+        self.update(Content(f"✗ {sentence(text)}" if wrong else text))
+        self.set_class(wrong, "wrong")
+
+
+class Choice(NamedTuple):
+    value: object
+    label: str
+    about: str = ""
+
+
+class Picker(Dialog[Choice]):
+    KEYS = "↑↓ choose · enter accept · esc cancel"
+
+    def __init__(self, heading: str, choices: Sequence[Choice], current: object = None, note: str = "") -> None:
+        super().__init__(heading)
+        self._choices, self._current, self._note = choices, current, note
+
+    def contents(self) -> Iterable[Widget]:
+        if self._note:
+            yield Static(Content(self._note), classes="note")
+        width = min(max(len(choice.label) for choice in self._choices), 34) + 2
+        rows = (
+            Content.assemble((f"{choice.label}  ".ljust(width), "bold"), (choice.about, "dim"))
+            for choice in self._choices
+        )
+        yield (options := OptionList(*map(Option, rows)))
+        options.highlighted = next(
+            (place for place, choice in enumerate(self._choices) if choice.value == self._current), 0
+        )
+        yield Verdict()
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        self.query_one(Verdict).say(self._choices[event.option_index].about)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.finish(self._choices[event.option_index])
+
+
+class Prompt(Dialog[str]):
+    """`check` runs as the user types and `accept` on enter. An InputError from either shows, and the text stays."""
+
+    def __init__(
+        self,
+        heading: str,
+        note: str,
+        check: Callable[[str], Awaitable[str]] | None = None,
+        accept: Callable[[str], Awaitable[object]] | None = None,
+        value: str = "",
+    ) -> None:
+        super().__init__(heading)
+        self._note, self._check, self._accept, self._value = note, check, accept or check, value
+
+    def contents(self) -> Iterable[Widget]:
+        yield Static(Content(self._note), classes="note")
+        yield Input(self._value, compact=True)
+        yield Verdict()
+
+    async def on_input_changed(self, event: Input.Changed) -> None:
+        verdict = self.query_one(Verdict)
+        try:
+            verdict.say(await self._check(event.value) if self._check and event.value.strip() else "")
+        except InputError as error:
+            verdict.say(str(error), wrong=True)
+
+    async def on_input_submitted(self, event: Input.Submitted) -> None:
+        verdict = self.query_one(Verdict)
+        try:
+            if self._accept and not self.finished:
+                await self._accept(event.value)
+            self.finish(event.value)
+        except InputError as error:
+            verdict.say(str(error), wrong=True)

@@ -1,0 +1,104 @@
+"""All that the panes show, taken from the experiment in one go on the engine's thread."""
+
+from dataclasses import dataclass, field
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.core.events import ACTED
+from lcs_tui.core.records import Array
+from lcs_tui.core.ternary import matching_rows
+from lcs_tui.core.views import Notice, Picture
+from lcs_tui.core.world import Standard
+from lcs_tui.experiment.curve import Point, points
+from lcs_tui.experiment.experiment import Experiment
+from lcs_tui.experiment.journal import find_slot
+from lcs_tui.experiment.setup import Setup
+from lcs_tui.experiment.telling import tell, tell_action
+from lcs_tui.ui.listing import Listing, Order, list_rules
+
+
+@dataclass(frozen=True)
+class View:
+    """How the user has chosen to look. None of it reaches the run."""
+
+    words: bool = True
+    order: Order = field(default_factory=Order)
+    selected: int | None = None
+
+
+@dataclass(frozen=True)
+class Scores:
+    standard: Standard
+    chance: float
+    now: float
+    exact: bool
+    """Whether `now` is from the whole exam, not a sample."""
+
+
+@dataclass(frozen=True)
+class Graph:
+    scores: Scores
+    points: list[Point]
+    """The whole known curve; after going back, some of it lies beyond `trial`."""
+    ghost: list[Point]
+    changes: list[int]
+    trial: int
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    setup: Setup
+    trial: int
+    cycle: int
+    phase: str | None
+    by_phase: bool
+    frozen: bool
+    sentence: str
+    words: bool
+    listing: Listing
+    board: list[Notice]
+    picture: Picture
+    lit: Array | None
+    """The squares on which the selected rule matches."""
+    graph: Graph
+
+
+def _sentence(experiment: Experiment, view: View, running: bool, by_phase: bool) -> str:
+    now, last = experiment.now()
+    told = tell(experiment, view.words)
+    if not by_phase and not experiment.last_change and len(now.events.of(ACTED)) and not len(last.of(ACTED)):
+        told = tell_action(experiment, now.events) + f" {told}" * (not running)
+    if change := experiment.history.due(experiment.machine):
+        told = f"Back before you {change}. Going forward repeats that; u drops it."
+    return told
+
+
+def _lit(experiment: Experiment, rule: int | None) -> Array | None:
+    machine, learner = experiment.machine, experiment.learner
+    try:
+        pattern = learner.situation_pattern(learner.read(machine.population, find_slot(machine, rule or 0)))
+    except InputError:
+        return None
+    squares = experiment.world.squares(machine.state.world) if pattern else None
+    return squares[0][matching_rows(pattern, squares[1])] if squares and pattern else None
+
+
+def take_snapshot(experiment: Experiment, view: View, scores: Scores, running: bool, by_phase: bool) -> Snapshot:
+    """`by_phase` says that the user is following single phases, rather than whole cycles."""
+    (now, _), learner, clock = experiment.now(), experiment.learner, experiment.machine.clock
+    mid_trial = clock.steps > 0 and not (clock.phase == 0 and now.run.port.signals.ended)
+    record, changes = experiment.record, [change.trial for change in experiment.history.journal]
+    return Snapshot(
+        experiment.setup,
+        experiment.trials + bool(mid_trial),
+        experiment.cycles + bool(clock.phase),
+        experiment.phase,
+        by_phase,
+        bool(clock.frozen),
+        _sentence(experiment, view, running, by_phase),
+        view.words,
+        list_rules(learner, now, view.order, view.words, running and not by_phase),
+        learner.board(now, view.words),
+        experiment.world.picture(experiment.machine.state.world, learner.insight(now)),
+        _lit(experiment, view.selected),
+        Graph(scores, points(record.samples), points(record.ghost), changes, experiment.trials),
+    )

@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+# Compiled code checks no bounds for users, so it does here, in a cache of its own.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parent.parent / ".numba_cache")
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from lcs_tui.experiment import autosave
+from lcs_tui.formats.library import entries
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+PAIRS = [(entry.world, learner) for entry in entries() for learner in entry.learners]
+
+
+@pytest.fixture(params=PAIRS, ids="-".join)
+def pair(request):
+    """Every world of the library with each of its learners."""
+    return request.param
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    monkeypatch.setattr(autosave, "folder", lambda: tmp_path / "autosaves")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return write

@@ -1,0 +1,226 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from lcs_tui import Experiment
+from lcs_tui.experiment import autosave
+from lcs_tui.ui.commands import COMMANDS
+
+
+async def test_every_pane_draws_and_watching_changes_nothing(explore, pair):
+    async with explore(*pair, size=(80, 24)) as user:
+        await user.sees("Rules", "Bulletin board", user.experiment.world.title, "Reward", "cycle 0", "paused")
+        await user.press("n", "n", "down", "v", "g", "c", "space")
+        await user.sees("running")
+        await user.press("plus", "plus", "space")
+        await user.sees("paused")
+        watched = user.experiment
+    headless = Experiment.open(*pair)
+    headless.train(cycles=watched.cycles)
+    assert watched.cycles > 1
+    assert watched.state_hash() == headless.state_hash()
+
+
+async def test_a_lecturer_builds_a_blackboard_example(explore):
+    async with explore("door") as user:
+        await user.press("s", "space", "space")
+        await user.sees("For worked examples")
+        await user.press("enter")
+        for condition, action in [('"bell"', "post go"), ("go", "approach"), ("did approach", "open")]:
+            await user.press("a")
+            await user.type(condition)
+            await user.sees("It does not match now")
+            await user.press("enter")
+            await user.type(action)
+            await user.press("enter")
+        await user.press("m")
+        await user.type("bell")
+        await user.press("enter")
+        await user.sees("Rules 3", "You posted bell.")
+        await user.press("n", "n")
+        await user.sees("[MATCH]", "Rule 1 matches the board", "→ rule 1")
+        await user.press("n")
+        await user.sees("Rule 1 bids 100 = 0.1 × strength 1,000 × specificity 1, and wins.", "★")
+        await user.press("c", "c", "c")
+        await user.sees("It opens the door", "Rules 3")
+        await user.press("w")
+        await user.sees("rule 3  did approach → open", "paid 100 to rule 2", "read bell from you")
+
+
+async def test_the_form_checks_as_you_type_and_keeps_a_mistake(explore):
+    async with explore("frog", size=(80, 24)) as user:
+        await user.press("e")
+        await user.type("fly, lfet")
+        await user.sees("did you mean 'left'?")
+        await user.press("enter")
+        await user.sees("Edit rule 1", "fly, lfet")
+        await user.type("anything")
+        await user.sees("It matches now")
+        await user.press("enter")
+        await user.sees("You edited rule 1.")
+        assert (user.experiment.rule(1).words, user.experiment.rule(1).origin) == ("anything -> post fly-left", "typed")
+        await user.press("b")
+        await user.sees("Back before you edited rule 1")
+        await user.press("u", "n")
+        assert user.experiment.rule(1).origin == "given"
+
+
+async def test_deleting_a_rule_changes_the_score_and_can_be_undone(explore):
+    async with explore("frog") as user:
+        await user.sees("✓ solved", "all given")
+        await user.press("end", "d")
+        await user.sees("Rules 9", "▲")
+        assert not user.experiment.solved()
+        await user.press("u")
+        await user.sees("Rules 10", "✓ solved")
+        await user.press("home", "p")
+        await user.sees("You protected rule 1.")
+        await user.press("D")
+        await user.sees("Rules 1 ")
+
+
+async def test_sorting_filtering_and_words(explore):
+    async with explore("frog") as user:
+        await user.press("slash")
+        await user.type("safe id>5")
+        await user.press("enter")
+        await user.sees("Rules 4 of 10")
+        await user.press("escape", "greater_than_sign", "R")
+        await user.sees("Rules 10", "id▾")
+        assert user.screen.index("snap") < user.screen.index("flee")
+        await user.press("v")
+        await user.sees("in:1#####")
+
+
+async def test_why_leads_to_the_inspector(explore):
+    async with explore("frog") as user:
+        await user.press("k", "enter")
+        await user.type("9")
+        await user.press("enter")
+        await user.sees("Stopped: rule 9 fires.", "[BID]", "paused")
+        await user.press("c", "w", "enter")
+        await user.sees("Rule 9", "given at the start", "Ledger", "paid to rule 4")
+        await user.press("escape", "escape", "x")
+        await user.type("calm, fly, left, far")
+        await user.press("enter")
+        await user.sees("would answer turn left")
+
+
+async def test_a_chosen_rule_lights_its_squares(explore, write):
+    async with explore("maze4", rules=write("r.rules", "N food -> N\nE food -> E")) as user:
+        await user.press("down")
+        await user.sees("◇")
+        assert user.explorer.snapshot.lit.tolist() == [[1, 5]]
+
+
+async def test_strength_is_seen_flowing_back_through_the_door(explore, write):
+    rules = write("r.rules", "in:00 -> approach\nin:10 -> open\nin:11 -> walk")
+    async with explore("door", rules=rules, preset="blackboard", settings={"detector_pay": "actors"}) as user:
+        await user.press("f", "f", "f")
+        await user.sees("strength flows back", "trial 3")
+        rows = [line.split("┃")[-1].split("│")[-2].split() for line in user.screen.splitlines()[8:11]]
+        assert [[cell for cell in row if cell[0].isdigit()] for row in rows] == [
+            ["3", "1,010", "1,180", "3,439"],
+            ["2", "1,000", "1,090", "2,710"],
+            ["1", "1,000", "1,000", "1,900"],
+        ]
+
+
+async def test_the_graph_jumps_back_and_shows_a_ghost(explore):
+    async with explore("door") as user:
+        await user.press(*"fffff", "shift+tab", "left", "left")
+        await user.sees("enter: go to trial 3")
+        await user.press("enter")
+        await user.sees("trial 3 ")
+        await user.press("D")
+        await user.sees("━ before", "▲ you")
+
+
+async def test_leaving_a_run_keeps_it_and_the_next_start_offers_it(explore):
+    async with explore("door") as user:
+        await user.press("f", "l", "down", "enter")
+        await user.sees("xcs", "cycle 0", "is kept")
+        await user.press("f", "f", "r", "enter")
+        await user.sees("cycle 0")
+        await user.press("o", "down", "enter")
+        await user.sees("Pond")
+        await user.press("c", "c", "c")
+        left = user.experiment.state_hash()
+        await user.pilot.press("q")
+    assert len(autosave.list_saves(autosave.folder())) == 3
+    async with explore("door", offer_resume=True) as user:
+        await user.press("enter")
+        await user.sees("Pond", "cycle 3")
+        assert user.experiment.state_hash() == left
+
+
+async def test_a_run_that_cannot_be_autosaved_is_not_dropped(explore, write):
+    write("autosaves", "a file in the way")
+    async with explore("door") as user:
+        await user.press("c", "q")
+        await user.sees("could not be autosaved")
+        await user.press("enter")
+        await user.sees("cycle 1", "paused")
+        user.explorer.engine.discarded = True
+
+
+async def test_saving_asks_before_replacing_and_exports_work(explore, write):
+    theirs = write("door-holland.lcs", "someone's work")
+    async with explore("door") as user:
+        await user.press("f", "ctrl+s", "enter")
+        await user.sees("exists; press enter again")
+        assert theirs.read_text() == "someone's work"
+        await user.press("enter")
+        await user.sees("Wrote")
+        assert Experiment.open(theirs).trials == 1
+        for downs in range(4):
+            await user.press("E", *["down"] * downs, "enter", "enter")
+    assert "<svg" in Path("door-holland.svg").read_text()
+    assert Path("door-holland-curve.csv").read_text().startswith("trial,")
+    assert Path("door-holland-rules.csv").read_text().startswith("id,")
+    assert Experiment.open("door", rules="door-holland.rules").rules()
+
+
+async def test_users_text_is_never_markup(explore, write):
+    async with explore(write("[b]x[#101].maze", "OOOO\nO.FO\nOOOO")) as user:
+        await user.sees("Maze · [b]x[#101]")
+        await user.press("slash")
+        await user.type("[/x]")
+        await user.press("enter", "a")
+        await user.type("[/x]")
+        await user.sees("'[/x]'")
+        await user.press("escape", "o", "end", "enter")
+        await user.type("[/x]")
+        await user.press("enter")
+        await user.sees("Unknown world '[/x]'")
+
+
+async def test_every_command_is_in_the_help_and_the_palette(explore):
+    async with explore("door", size=(140, 100)) as user:
+        await user.press("question_mark")
+        await user.sees(*(command.title for command in COMMANDS), "A cycle of holland")
+        await user.press("escape", "ctrl+p")
+        await user.type("Next cycle")
+        await user.sees("Next cycle")
+        await user.pilot.pause(0.5)
+        await user.press("enter")
+        await user.sees("cycle 1")
+
+
+@pytest.mark.parametrize(("world", "learner"), [("frog", "holland"), ("maze4", "xcs"), ("path", "tracker")])
+async def test_random_keys_clicks_and_sizes_never_crash_it(explore, world, learner):
+    chance = random.Random(world)
+    keys = [command.key for command in COMMANDS if command.key not in "q o l +".split()]
+    keys += ["escape"] * 12 + ["enter", "down", "up", "left", "end", "1", "#"] * 2
+    async with explore(world, learner) as user:
+        for _ in range(120):
+            if chance.random() < 0.15:
+                await user.pilot.resize_terminal(*chance.choice([(1, 1), (10, 4), (33, 9), (50, 16), (80, 24), (200, 60)]))
+            elif chance.random() < 0.1:
+                await user.pilot.click(offset=tuple(chance.randrange(side) for side in user.app.size))
+            else:
+                await user.press(chance.choice(keys))
+        await user.pilot.resize_terminal(100, 30)
+        await user.press(*["escape"] * 5)
+        await user.sees("Rules", "Bulletin board", "Reward")
