@@ -11,7 +11,9 @@ from hypothesis import HealthCheck, settings
 from lcs_tui.experiment import autosave
 from lcs_tui.formats.library import entries
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 PAIRS = [(entry.world, learner) for entry in entries() for learner in entry.learners]

@@ -77,6 +77,14 @@ def specified(pattern: Array) -> int:
 
 
 @compiled
+def differences(first: Array, second: Array) -> int:
+    count = 0
+    for word in range(0, len(first), 2):
+        count += count_bits((first[word] ^ second[word]) | (first[word + 1] ^ second[word + 1]))
+    return count
+
+
+@compiled
 def pass_through(pattern: Array, source: Array, message: Array) -> None:
     """Writes `pattern` into `message`, each # taking the bit that `source` has there."""
     for word in range(len(message)):

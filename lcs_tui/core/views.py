@@ -89,6 +89,8 @@ class Insight:
 def figure(value: float) -> str:
     """A number with about four digits that matter."""
     size = abs(value)
+    if not size < 1e15:
+        return f"{value:.3g}"
     if size >= 1000 or value == round(value):
         return f"{round(value):,}"
     if size < 0.001:

@@ -112,9 +112,7 @@ def _rest(items: Iterable[Item]) -> list[Line]:
 
 def ledger_lines(ledger: Ledger, most: int = 30) -> list[Line]:
     start = f"after cycle {ledger.since:,}" if ledger.since else "at the start"
-    opening = [line(f"{figure(ledger.opening):>11}  {ledger.worth} {start}")] * (
-        ledger.opening != 0
-    )
+    opening = [line(f"{figure(ledger.opening):>11}  {ledger.worth} {start}")] * (ledger.opening != 0)
     closing = line((f"{'= ' + figure(ledger.closing):>11}", "strong"), f"  {ledger.worth} now")
     return [
         line(("Ledger", "accent")),

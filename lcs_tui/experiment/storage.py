@@ -111,9 +111,7 @@ def _read_machine(save: Save, setup: Setup, label: str, about: Any, same_engine:
 def _samples(rows: Any) -> list[Sample]:
     samples = [Sample(*(kind(row[name]) for name, kind in Sample.__annotations__.items())) for row in rows]
     require(all(abs(value) < 1e300 for sample in samples for value in sample), "point of the curve")
-    require(
-        all(0 <= a.trial < b.trial and a.step < b.step for a, b in pairwise(samples)), "curve"
-    )
+    require(all(0 <= a.trial < b.trial and a.step < b.step for a, b in pairwise(samples)), "curve")
     return samples
 
 
@@ -145,7 +143,7 @@ def load(path: Path) -> Loaded:
             positions == sorted(positions) and 0 <= positions[0].changes <= positions[-1].changes <= len(journal),
             "history",
         )
-        require(curve.until(positions[0].steps), "curve")
+        require(len(curve.until(positions[0].steps)), "curve")
         if not same_engine:
             del journal[positions[-1].changes :]
             curve.cut(positions[-1].steps)

@@ -7,9 +7,12 @@ import numpy as np
 from lcs_tui.core.bits import copy, get_bit
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.population import BRED, CROSSED, FATHER, MOTHER, Population, add
-from lcs_tui.core.random import Random, below, chance, gap
+from lcs_tui.core.random import Random, below, chance, draw, gap
 from lcs_tui.core.records import Array
 from lcs_tui.core.ternary import WILD, get_symbol, mark_span, set_symbol, splice
+
+CROSSINGS = ("two-point", "uniform")
+TWO_POINT, UNIFORM = range(2)
 
 
 class Nursery(NamedTuple):
@@ -18,10 +21,12 @@ class Nursery(NamedTuple):
     child: Array
     crossed: Array
     """The positions that the parents swap."""
+    conceived: Array
+    """The child before mutation."""
 
 
 def new_nursery(population: Population) -> Nursery:
-    return Nursery(np.zeros_like(population.genomes[0]), np.zeros_like(population.genomes[0]))
+    return Nursery(*(np.zeros_like(population.genomes[0]) for _ in Nursery._fields))
 
 
 @compiled
@@ -32,28 +37,41 @@ def cover(condition: Array, message: Array, start: int, stop: int, wildcards: fl
 
 
 @compiled
-def choose_cuts(crossed: Array, start: int, stop: int, random: Random) -> None:
-    """Two-point crossover: marks the stretch between two cuts among those positions."""
-    first, second = start + below(random, stop - start + 1), start + below(random, stop - start + 1)
-    mark_span(crossed, min(first, second), max(first, second))
+def choose_crossing(crossed: Array, start: int, stop: int, crossing: int, random: Random) -> None:
+    """Marks which of those positions the children swap."""
+    if crossing == TWO_POINT:
+        first, second = start + below(random, stop - start + 1), start + below(random, stop - start + 1)
+        mark_span(crossed, min(first, second), max(first, second))
+    else:
+        mark_span(crossed, start, stop)
+        for word in range(0, len(crossed), 2):
+            crossed[word] &= np.int64(draw(random))
 
 
 @compiled
 def conceive(nursery: Nursery, population: Population, mother: int, father: int) -> None:
     copy(nursery.child, population.genomes[mother])
     splice(nursery.child, population.genomes[father], nursery.crossed)
+    copy(nursery.conceived, nursery.child)
 
 
 @compiled
-def mutate_in_niche(condition: Array, message: Array, start: int, stop: int, rate: float, random: Random) -> int:
-    """Turns positions to # or from # to the bit of `message`, so that it still matches. Returns how many."""
-    mutations = 0
+def mutate_in_niche(condition: Array, message: Array, start: int, stop: int, rate: float, random: Random) -> None:
+    """Turns positions to # or from # to the bit of `message`, so that it still matches."""
     position = start + gap(random, rate)
     while position < stop:
         set_symbol(condition, position, get_bit(message, position) if get_symbol(condition, position) == WILD else WILD)
-        mutations += 1
         position += 1 + gap(random, rate)
-    return mutations
+
+
+@compiled
+def flip(condition: Array, start: int, stop: int, rate: float, random: Random) -> None:
+    """Turns 0 to 1 and 1 to 0."""
+    position = start + gap(random, rate)
+    while position < stop:
+        if get_symbol(condition, position) != WILD:
+            set_symbol(condition, position, 1 - get_symbol(condition, position))
+        position += 1 + gap(random, rate)
 
 
 @compiled

@@ -23,7 +23,7 @@ def ratings(learner: Learner, now: Moment) -> Array | None:
 
 
 def bar(share: float, width: int = 6) -> str:
-    eighths = round(min(max(share, 0), 1) * width * 8)
+    eighths = round(min(share, 1) * width * 8) if share > 0 else 0
     return ("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8])[:width].ljust(width)
 
 

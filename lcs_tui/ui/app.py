@@ -44,7 +44,7 @@ class Explorer(Debugging, Editing, Filing):
         starting = asyncio.create_task(self.begin(lambda: self._plan))
         if self._offer_resume and (latest := autosave.list_saves(autosave.folder(), most=1)):
             await self.choose_save(
-                "Resume your last run?", latest, Choice(None, "start afresh", "O lists every run that you left.")
+                "Resume your last run?", latest, Choice("afresh", "start afresh", "O lists every run that you left.")
             )
         await starting
 

@@ -28,7 +28,7 @@ def _is_title(row: Row, alphabet: Alphabet, width: int) -> bool:
     return 3 * foreign > len(row.cells) and not (len(row.cells) == width and ".." in row.cells)
 
 
-def read_blocks(text: str, alphabet: Alphabet) -> list[list[Row]]:
+def read_blocks(text: str, alphabet: Alphabet, each_titled: bool) -> list[list[Row]]:
     """The rows of `text`, in the blocks that empty lines divide them into."""
     rows = [Row(number, _SEPARATORS.sub("", line).upper()) for number, line in enumerate(text.splitlines(), 1)]
     width = next((len(row.cells) for row in rows if row.cells and set(row.cells) <= set(alphabet.symbols)), 0)
@@ -36,7 +36,7 @@ def read_blocks(text: str, alphabet: Alphabet) -> list[list[Row]]:
     for row in rows:
         if not row.cells:
             blocks.append([])
-        elif blocks[-1] or not width or not _is_title(row, alphabet, width):
+        elif (blocks[-1] if each_titled else any(blocks)) or not width or not _is_title(row, alphabet, width):
             blocks[-1].append(row)
     if not any(blocks):
         raise InputError("there is no map in it")
@@ -60,4 +60,4 @@ def to_grid(rows: list[Row], alphabet: Alphabet, largest_side: int) -> Array:
 
 def read_grid(text: str, alphabet: Alphabet, largest_side: int) -> Array:
     """The one grid in `text`, whatever empty lines it has."""
-    return to_grid([row for block in read_blocks(text, alphabet) for row in block], alphabet, largest_side)
+    return to_grid([row for block in read_blocks(text, alphabet, False) for row in block], alphabet, largest_side)

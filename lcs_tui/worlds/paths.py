@@ -84,7 +84,7 @@ def _follow(grid: Array) -> list[tuple[int, int]]:
 
 def read_paths(text: str) -> tuple[list[list[tuple[int, int]]], int]:
     """The paths drawn in `text`, and the side of a board that holds them all."""
-    blocks = read_blocks(text, ALPHABET)
+    blocks = read_blocks(text, ALPHABET, each_titled=True)
     if len(blocks) > MOST_PATHS:
         raise InputError(f"it has {len(blocks):,} paths; the limit is {MOST_PATHS:,}")
     if sum(row.cells.count("S") for block in blocks for row in block) == 1:

@@ -26,12 +26,17 @@ def lcs(capsys):
 def test_list(lcs):
     library = json.loads(lcs("list --json"))
     assert {"world", "learners", "about"} == set(library[0])
-    assert {entry["world"]: entry["learners"][0] for entry in library}.items() >= {"path": "tracker", "mux-20": "xcs"}.items()
+    assert {entry["world"]: entry["learners"][0] for entry in library}.items() >= {
+        "path": "tracker",
+        "mux-20": "xcs",
+    }.items()
     assert "Kermit" in lcs("list")
 
 
 def test_help_and_list_do_not_import_the_engine():
-    program = "import sys; from lcs_tui.cli import main; main(['list']); main(['--help']); sys.exit('numpy' in sys.modules)"
+    program = (
+        "import sys; from lcs_tui.cli import main; main(['list']); main(['--help']); sys.exit('numpy' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", program], check=False, capture_output=True).returncode == 0
 
 
@@ -40,7 +45,10 @@ def test_run_reports_what_the_api_does(lcs):
     experiment = Experiment.open("mux-6", seed=4, preset="textbook", settings={"beta": 0.1})
     experiment.train(300)
     assert report | {"seconds": 0} == experiment.report() | {"seconds": 0}
-    assert " ".join(report) == "world learner seed trials cycles rules score unit optimum solved settings version seconds state"
+    assert (
+        " ".join(report)
+        == "world learner seed trials cycles rules score unit optimum solved settings version seconds state"
+    )
 
 
 def test_until_solved_and_the_curve(lcs):
@@ -55,7 +63,9 @@ def test_until_solved_and_the_curve(lcs):
 @pytest.mark.parametrize("options", ["door --trials 3", "mux-6 --until-solved"])
 def test_tracing_prints_every_phase_and_changes_nothing(lcs, options):
     assert "cycle 1 match " in lcs(f"run {options} --trace --trials 2")
-    assert json.loads(lcs(f"run {options} --trace --json"))["state"] == json.loads(lcs(f"run {options} --json"))["state"]
+    assert (
+        json.loads(lcs(f"run {options} --trace --json"))["state"] == json.loads(lcs(f"run {options} --json"))["state"]
+    )
 
 
 def test_save_resume_rules_and_predict(lcs, write):
@@ -102,7 +112,19 @@ def test_a_mistake_is_one_line_and_status_2(capsys, write, command, message):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_stops_reports_and_saves():
-    command = [sys.executable, "-m", "lcs_tui", "run", "door", "--trials", "1000000000", "--trace", "--json", "--save", "s.lcs"]
+    command = [
+        sys.executable,
+        "-m",
+        "lcs_tui",
+        "run",
+        "door",
+        "--trials",
+        "1000000000",
+        "--trace",
+        "--json",
+        "--save",
+        "s.lcs",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr.readline().startswith("cycle 1")
         process.send_signal(signal.SIGINT)

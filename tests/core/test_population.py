@@ -30,7 +30,9 @@ def test_index_and_twins_agree_with_a_plain_list(operations, bits):
             del plain[operation]
     found = new_set(254)
     pop.find_matches(population, to_bits("0" * PADDING + bits + "1111"), found)
-    assert listed(found).tolist() == sorted(slot for slot, (pattern, _) in plain.items() if not mismatches(pattern, bits))
+    assert listed(found).tolist() == sorted(
+        slot for slot, (pattern, _) in plain.items() if not mismatches(pattern, bits)
+    )
     pop.check_population(population, 2)
 
 

@@ -34,7 +34,9 @@ def test_a_bad_setting_is_named(name, value, message):
         parse_settings(DECLARED, {name: value})
 
 
-@pytest.mark.parametrize(("world", "learner"), [("maze4", "xcs"), ("frog", "holland"), ("mux-6", "holland"), ("path", "tracker")])
+@pytest.mark.parametrize(
+    ("world", "learner"), [("maze4", "xcs"), ("frog", "holland"), ("mux-6", "holland"), ("path", "tracker")]
+)
 def test_every_setting_runs_at_its_limits(world, learner):
     for name, setting in Experiment.open(world, learner).setup.declared.items():
         for value in setting.options or (setting.low, min(setting.high, 20_000 if name == "population" else 1e99)):

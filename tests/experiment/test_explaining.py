@@ -9,7 +9,14 @@ def test_why_leads_from_the_effector_back_to_the_detectors():
     experiment.train(until=Breakpoint("fires", rule=9))
     experiment.train(cycles=1)
     why = experiment.why()
-    chain = ["the action was flee", "rule 9  danger → flee", "bid", "read danger, paid", "rule 4  looming → post danger", "from the detectors"]
+    chain = [
+        "the action was flee",
+        "rule 9  danger → flee",
+        "× specificity",
+        "read danger, paid",
+        "rule 4  looming → post danger",
+        "from the detectors",
+    ]
     places = [why.index(link) for link in chain]
     assert places == sorted(places)
 
@@ -19,7 +26,10 @@ def test_why_lists_the_losers_with_their_bids():
     experiment.add_rule("in:00 -> approach strength=300")
     experiment.add_rule("in:00 -> open strength=200")
     experiment.train(cycles=1)
-    assert "rule 2  far, shut → open  bid 20 = 0.1 × strength 200 × specificity 1" in experiment.why().split("Lost the auction")[1]
+    assert (
+        "rule 2  far, shut → open  bid 20 = 0.1 × strength 200 × specificity 1"
+        in experiment.why().split("Lost the auction")[1]
+    )
 
 
 def test_the_probe_shows_the_votes_behind_each_prediction():
@@ -60,7 +70,10 @@ def test_a_pedigree_marks_just_the_crossover_and_the_mutations():
                 at = next(place for place, line in enumerate(lines) if line.startswith("this rule"))
                 mother, father, child, marks = (line[10:] for line in lines[at - 2 : at + 2])
                 marks = marks if lines[at + 1].startswith(" ") else " " * 11
-                assert all(c == {" ": m, "─": f, "^": c}[mark] for m, f, c, mark in zip(mother, father, child, marks, strict=True))
+                assert all(
+                    c == {" ": m, "─": f, "^": c}[mark]
+                    for m, f, c, mark in zip(mother, father, child, marks, strict=True)
+                )
                 assert marks.count("^") + any("action mutated" in line for line in lines) == born["mutations"]
                 checked += 1
     assert checked > 20

@@ -84,7 +84,8 @@ def test_a_newer_version_and_huge_claims_are_refused(saved):
 
 
 @pytest.mark.parametrize(
-    ("world", "learner"), [("maze4", "xcs"), ("frog", "holland"), ("path", "tracker"), ("door", "holland"), ("mux-6", "xcs")]
+    ("world", "learner"),
+    [("maze4", "xcs"), ("frog", "holland"), ("path", "tracker"), ("door", "holland"), ("mux-6", "xcs")],
 )
 def test_forged_numbers_never_send_compiled_code_out_of_bounds(world, learner):
     """Bounds are checked in the tests, so a value that slips through raises IndexError here."""
@@ -97,7 +98,9 @@ def test_forged_numbers_never_send_compiled_code_out_of_bounds(world, learner):
     contents = {name: content for name, content in contents.items() if not name.startswith(("start/", "recent/"))}
     for name in (name for name in contents if name.endswith(".npy")):
         array, forged = np.load(io.BytesIO(contents[name])), io.BytesIO()
-        array.flat[: chance.choice([1, 3, array.size])] = np.array(chance.choice([-7, 0, 1, 70, 10**6, 2**31 - 1])).astype(array.dtype)
+        array.flat[: chance.choice([1, 3, array.size])] = np.array(
+            chance.choice([-7, 0, 1, 70, 10**6, 2**31 - 1])
+        ).astype(array.dtype)
         np.save(forged, array)
         try:
             opened = Experiment.open(repack(contents | {name: forged.getvalue()}))

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from itertools import pairwise
 
 import pytest
 
@@ -78,7 +79,9 @@ def test_any_mix_of_steps_edits_rewinds_saves_and_looks(pair, seed, monkeypatch)
     for _ in range(60):
         before, position = experiment.state_hash(), experiment.machine.position
         assert known.setdefault(position, before) == before
-        move = chance.choice(["step", "step", "train", "change", "change", "back", "cycle", "trial", "undo", "save", "look"])
+        move = chance.choice(
+            ["step", "step", "train", "change", "change", "back", "cycle", "trial", "undo", "save", "look"]
+        )
         if move == "step":
             experiment.step()
         elif move == "train":
@@ -105,7 +108,9 @@ def test_any_mix_of_steps_edits_rewinds_saves_and_looks(pair, seed, monkeypatch)
                 experiment.undo_change()
             else:
                 change(experiment, chance)
-            known = {place: state for place, state in known.items() if place <= min(position, experiment.machine.position)}
+            known = {
+                place: state for place, state in known.items() if place <= min(position, experiment.machine.position)
+            }
 
 
 def test_going_forward_repeats_an_edit_unless_it_is_dropped():
@@ -202,9 +207,9 @@ def test_breakpoints_on_reward_situation_and_score():
     assert not experiment.train(100, until=Breakpoint("score", value=2))
 
 
-def test_until_solved_stops_within_five_percent_of_the_first_solving_trial():
-    fast, slow = Experiment.open("mux-6", seed=3), Experiment.open("mux-6", seed=3)
-    assert fast.train(until_solved=True)
-    while not slow.solved():
-        slow.train(1)
-    assert slow.trials <= fast.trials <= 1.05 * slow.trials
+def test_until_solved_stops_at_the_first_point_that_is_solved_and_points_are_close():
+    experiment = Experiment.open("mux-6", seed=3)
+    assert experiment.train(until_solved=True)
+    curve = experiment.curve()
+    assert [point.score == 1 for point in curve].index(True) == len(curve) - 1
+    assert all(after.trial <= max(1.04 * before.trial, before.trial + 1) for before, after in pairwise(curve))

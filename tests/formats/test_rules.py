@@ -68,7 +68,29 @@ def test_a_bad_rule_is_named_with_its_line(text, message):
         read("door", text)
 
 
-TOKENS = ["near", "01", "#", "&", "not ", "->", "->", "post ", "did ", "open", "msg:", "any:", "####", '"', "a", "=", "strength", " ", "\n", ",", "message "]
+TOKENS = [
+    "near",
+    "01",
+    "#",
+    "&",
+    "not ",
+    "->",
+    "->",
+    "post ",
+    "did ",
+    "open",
+    "msg:",
+    "any:",
+    "####",
+    '"',
+    "a",
+    "=",
+    "strength",
+    " ",
+    "\n",
+    ",",
+    "message ",
+]
 
 
 @given(st.lists(st.sampled_from(TOKENS), max_size=12).map("".join) | st.text())

@@ -107,7 +107,9 @@ def test_strength_is_conserved_but_for_reward():
 
 
 def test_taxes_fall_on_losers_and_on_everyone():
-    experiment = blackboard("far -> wait strength=200", "far -> open", "near -> open", bid_tax=0.1, life_tax=0.5, tax_interval=2)
+    experiment = blackboard(
+        "far -> wait strength=200", "far -> open", "near -> open", bid_tax=0.1, life_tax=0.5, tax_interval=2
+    )
     cycle(experiment)
     assert strengths(experiment) == [200, 90, 100]
     cycle(experiment)

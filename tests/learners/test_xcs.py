@@ -6,7 +6,9 @@ from lcs_tui import Experiment
 
 
 def blackboard(world, *rules, **settings):
-    experiment = Experiment.open(world, "xcs", preset="blackboard", settings={"learning_rate": 0.2, "averaging": False} | settings)
+    experiment = Experiment.open(
+        world, "xcs", preset="blackboard", settings={"learning_rate": 0.2, "averaging": False} | settings
+    )
     for rule in rules:
         experiment.add_rule(rule)
     return experiment
@@ -75,7 +77,13 @@ def test_a_protected_rule_survives_a_tiny_population():
 
 @pytest.mark.parametrize(
     ("world", "preset", "most"),
-    [("mux-11", None, 15_000), ("mux-20", None, 50_000), ("mux-11", "textbook", 15_000), ("woods1", None, 3000), ("maze4", None, 3000)],
+    [
+        ("mux-11", None, 15_000),
+        ("mux-20", None, 50_000),
+        ("mux-11", "textbook", 15_000),
+        ("woods1", None, 3000),
+        ("maze4", None, 3000),
+    ],
 )
 def test_it_solves_the_standard_problems(world, preset, most):
     runs = [Experiment.open(world, seed=seed, preset=preset) for seed in range(31, 36)]

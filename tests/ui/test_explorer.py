@@ -121,7 +121,7 @@ async def test_strength_is_seen_flowing_back_through_the_door(explore, write):
         await user.sees("strength flows back", "trial 3")
         rows = [line.split("┃")[-1].split("│")[-2].split() for line in user.screen.splitlines()[8:11]]
         assert [[cell for cell in row if cell[0].isdigit()] for row in rows] == [
-            ["3", "1,010", "1,180", "3,439"],
+            ["3", "1,009", "1,252", "3,439"],
             ["2", "1,000", "1,090", "2,710"],
             ["1", "1,000", "1,000", "1,900"],
         ]
@@ -216,7 +216,9 @@ async def test_random_keys_clicks_and_sizes_never_crash_it(explore, world, learn
     async with explore(world, learner) as user:
         for _ in range(120):
             if chance.random() < 0.15:
-                await user.pilot.resize_terminal(*chance.choice([(1, 1), (10, 4), (33, 9), (50, 16), (80, 24), (200, 60)]))
+                await user.pilot.resize_terminal(
+                    *chance.choice([(1, 1), (10, 4), (33, 9), (50, 16), (80, 24), (200, 60)])
+                )
             elif chance.random() < 0.1:
                 await user.pilot.click(offset=tuple(chance.randrange(side) for side in user.app.size))
             else:

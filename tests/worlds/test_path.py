@@ -29,7 +29,13 @@ def test_there_are_528_sniffs():
 
 @pytest.mark.parametrize(
     "text",
-    [BENT, BENT.lower(), "My own path\n" + BENT, "\n\n" + BENT.replace("\n", "\n\n"), "\n".join(map(",".join, BENT.split()))],
+    [
+        BENT,
+        BENT.lower(),
+        "My own path\n" + BENT,
+        "\n\n" + BENT.replace("\n", "\n\n"),
+        "\n".join(map(",".join, BENT.split())),
+    ],
 )
 def test_a_path_reads_however_it_is_saved(text):
     assert read_paths(text) == ([ROUTE], 12)

@@ -11,8 +11,8 @@ from lcs_tui.core.population import COVERED, add, find_twin
 from lcs_tui.core.random import Random, below, chance, gap, uniform
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import clear, include, members
-from lcs_tui.core.ternary import WILD, get_symbol, set_symbol, specified
-from lcs_tui.learners.genetics import choose_cuts, conceive, cover, deliver
+from lcs_tui.core.ternary import WILD, differences, get_symbol, set_symbol, specified
+from lcs_tui.learners.genetics import choose_crossing, conceive, cover, deliver
 from lcs_tui.learners.holland.board import EFFECTOR, TAG, tag_of
 from lcs_tui.learners.holland.economy import credit, make_room
 from lcs_tui.learners.holland.state import FIRST, OUTPUT, SECOND, WINNERS
@@ -114,9 +114,9 @@ def select_parent(holland: "HollandState", pool: Array, random: Random) -> int:
 
 
 @compiled
-def mutate(holland: "HollandState", genome: Array, random: Random) -> int:
-    """Changes symbols of the patterns' content, never their tags. Returns how many."""
-    settings, mutations = holland.settings, 0
+def mutate(holland: "HollandState", genome: Array, random: Random) -> None:
+    """Changes symbols of the patterns' content, never their tags."""
+    settings = holland.settings
     for which in range(3):
         pattern = part(genome, which)
         position = TAG + gap(random, settings.mutation)
@@ -127,9 +127,7 @@ def mutate(holland: "HollandState", genome: Array, random: Random) -> int:
             else:
                 new = WILD if chance(random, settings.pass_through if which == OUTPUT else 0.5) else 1 - old
             set_symbol(pattern, position, new)
-            mutations += 1
             position += 1 + gap(random, settings.mutation)
-    return mutations
 
 
 @compiled
@@ -138,7 +136,7 @@ def breed_child(holland: "HollandState", run: Run, mother: int, father: int) -> 
     population, nursery, share = holland.population, holland.nursery, holland.settings.endowment
     parent = population.rules[mother]
     conceive(nursery, population, mother, father)
-    mutations = mutate(holland, nursery.child, run.random)
+    mutate(holland, nursery.child, run.random)
     slot = find_twin(population, nursery.child, 0, parent.negated)
     if slot == mother:
         return
@@ -147,7 +145,7 @@ def breed_child(holland: "HollandState", run: Run, mother: int, father: int) -> 
         slot = deliver(nursery, population, 0, mother, father, run.clock.cycles)
         population.rules[slot].negated, population.rules[slot].proposal = parent.negated, -1
         measure_specificity(holland, slot)
-        kind, detail = events.BRED, float(mutations)
+        kind, detail = events.BRED, float(differences(nursery.child, nursery.conceived))
     child = population.rules[slot]
     gift = -credit(run, parent, -share * parent.strength, ENDOWED, child.id, share)
     credit(run, child, gift, kind, parent.id, detail)
@@ -176,7 +174,9 @@ def run_genetic_algorithm(holland: "HollandState", run: Run) -> None:
         # Patterns for different kinds of message have nothing to exchange.
         tag = pattern_tag(part(population.genomes[mother], which))
         if tag != UNTAGGED and tag == pattern_tag(part(population.genomes[father], which)):
-            choose_cuts(part(holland.nursery.crossed, which), TAG, holland.widths[tag], run.random)
+            choose_crossing(
+                part(holland.nursery.crossed, which), TAG, holland.widths[tag], settings.crossing, run.random
+            )
     emit(run.trace, MATED, population.rules[mother].id, population.rules[father].id, -1, float(crossed))
     for _ in range(2):
         breed_child(holland, run, mother, father)

@@ -4,6 +4,7 @@ from lcs_tui.core.learner import MOST_RULES
 from lcs_tui.core.population import Rule
 from lcs_tui.core.records import Record
 from lcs_tui.core.settings import Settings, setting
+from lcs_tui.learners.genetics import CROSSINGS
 from lcs_tui.learners.holland.board import MOST_MESSAGES
 
 FREE, LOST, ACTORS = range(3)
@@ -38,7 +39,8 @@ class HollandSettings(Settings):
     breed_interval: int = setting(50, "Cycles from one mating to the next.", 1, 10**9, symbol="θ_GA")
     mating: int = setting("all", "Parents are drawn by strength from these rules.", choices=("winners", "all"))
     endowment: float = setting(0.25, "The share of its strength that a parent gives its child.")
-    crossover: float = setting(0.5, "The chance that two children swap a stretch of their patterns.", symbol="χ")
+    crossover: float = setting(0.5, "The chance that two children swap parts of their patterns.", symbol="χ")
+    crossing: int = setting("two-point", "Children swap one stretch, or each position by chance.", choices=CROSSINGS)
     mutation: float = setting(0.02, "The chance that a position mutates.", symbol="μ")
     pass_through: float = setting(0.0, "The chance that a mutation in a rule's message makes a pass-through #.")
 

@@ -10,8 +10,8 @@ from lcs_tui.core.population import COVERED, add, find_twin
 from lcs_tui.core.random import Random, below, chance, uniform
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import include, members
-from lcs_tui.core.ternary import is_more_general
-from lcs_tui.learners.genetics import choose_cuts, conceive, cover, deliver, mutate_in_niche
+from lcs_tui.core.ternary import differences, is_more_general
+from lcs_tui.learners.genetics import choose_crossing, conceive, cover, deliver, flip, mutate_in_niche
 from lcs_tui.learners.xcs.state import ROULETTE
 from lcs_tui.learners.xcs.upkeep import add_copies, could_subsume, make_room, set_fitness
 
@@ -64,11 +64,11 @@ def breed_child(xcs: "XcsState", run: Run, situation: Array, mother: int, father
     settings, population, child = xcs.settings, xcs.population, xcs.nursery.child
     rules, actions = population.rules, len(xcs.ballots)
     conceive(xcs.nursery, population, mother, father)
-    mutations = mutate_in_niche(child, situation, 0, len(population.accepts), settings.mutation, run.random)
+    flip(child, 0, len(population.accepts), settings.flipping, run.random)
+    mutate_in_niche(child, situation, 0, len(population.accepts), settings.mutation, run.random)
     action = rules[mother].action
-    if chance(run.random, settings.mutation):
+    if chance(run.random, settings.action_mutation):
         action = (action + 1 + below(run.random, actions - 1)) % actions
-        mutations += 1
 
     heir = -1
     if settings.parent_subsumption and action == rules[mother].action:
@@ -89,6 +89,7 @@ def breed_child(xcs: "XcsState", run: Run, situation: Array, mother: int, father
     rule.set_size, rule.last_bred = first.set_size, run.clock.cycles
     set_fitness(xcs, rule, settings.child_fitness * (first.fitness + second.fitness) / 2)
     add_copies(xcs, slot, 1)
+    mutations = differences(child, xcs.nursery.conceived) + (action != first.action)
     emit(run.trace, events.BRED, rule.id, first.id, action, rule.prediction, float(mutations))
 
 
@@ -112,7 +113,7 @@ def run_genetic_algorithm(xcs: "XcsState", run: Run, action_set: Array, situatio
     crossed = chance(run.random, settings.crossover)
     xcs.nursery.crossed[:] = 0
     if crossed:
-        choose_cuts(xcs.nursery.crossed, 0, len(xcs.population.accepts), run.random)
+        choose_crossing(xcs.nursery.crossed, 0, len(xcs.population.accepts), settings.crossing, run.random)
     emit(run.trace, MATED, rules[mother].id, rules[father].id, -1, float(crossed))
     for _ in range(2):
         breed_child(xcs, run, situation, mother, father, crossed)

@@ -40,10 +40,10 @@ class Xcs(XcsNarrator):
     columns = (
         Column("prediction", "predict", "The payoff that the rule expects for its action.", (-1e12, 1e12)),
         Column("error", "error", "How far the payoff is from the prediction, on average.", (0, 1e13)),
-        Column("fitness", "fitness", "Its share of the accuracy in the action sets that it joins.", (1e-30, 1)),
+        Column("fitness", "fitness", "Its share of the accuracy in the action sets that it joins.", (1e-30, 1000)),
         Column("numerosity", "copies", "How many identical rules it stands for.", (1, MOST_RULES), whole=True),
         Column("experience", "exp", "How often it has been updated.", (0, 1e15), whole=True),
-        Column("set_size", "set", "The mean size of the action sets that it joins.", (1, 2 * MOST_RULES)),
+        Column("set_size", "set", "The mean size of the action sets that it joins.", (0, 2 * MOST_RULES)),
     )
 
     def _sized(self) -> dict[str, Value]:
@@ -55,23 +55,38 @@ class Xcs(XcsNarrator):
         values = self._sized() | {"set_subsumption": False}
         if world.situations:
             # With few situations there is room for a rule each, so start specific and generalise slowly.
-            room = world.situations * world.actions * (12 if world.actions < 20 else 2)
-            values |= {"population": min(max(room, 800), MOST_RULES // 2), "breed_interval": 200, "mutation": 0.005}
+            room = world.situations * world.actions * (30 if world.actions < 20 else 2)
+            values |= {"population": min(max(room, 4000), MOST_RULES // 2), "mutation": 0.005, "action_mutation": 0.005}
             if world.retries:
-                return values | {"exploration": 0.1, "learning_rate": 0.05}
-            return values | {"wildcards": 0.0, "discount": 0.8, "tolerance": world.reward / 1000, "subsumption_age": 100}
+                return values | {"breed_interval": 200, "exploration": 0.1, "learning_rate": 0.05}
+            return values | {
+                "wildcards": 0.0,
+                "discount": 0.9,
+                "averaging": False,
+                "learning_rate": 0.5,
+                "breed_interval": 1000,
+                "selection": "roulette",
+                "mutation": 0.002,
+                "child_fitness": 1e-9,
+                "subsumption_age": 200,
+                "tolerance": world.reward / 10_000,
+            }
         # Longer inputs need more general rules at the start, and longer evidence before a rule is trusted.
         return values | {
-            "population": min(300 + 4 * bits**2, 50_000, 5 * 10**7 // bits),
+            "population": min(300 + 3 * bits**2, 50_000, 5 * 10**7 // bits),
             "wildcards": round(max(0.5, 1 - 8 / bits), 3),
-            "mutation": round(min(0.06, 0.45 / bits), 4),
+            "mutation": round(min(0.03, 0.2 / bits), 4),
             "learning_rate": round(min(0.3, 5 / bits), 3),
-            "subsumption_age": max(30, round(1.7 * bits)),
+            "subsumption_age": max(30, bits),
             "breed_interval": 18,
             "averaging": False,
-            "initial_error": world.reward * 0.4,
-            "power": 10,
+            "initial_error": world.reward / 10,
+            "power": 20,
             "crossover": 1.0,
+            "crossing": "uniform",
+            "flipping": round(min(0.03, 0.5 / bits), 4),
+            "action_mutation": 0.1,
+            "error_first": True,
             "deletion_age": 10,
             "unfit_share": 0.6,
         }
@@ -84,6 +99,8 @@ class Xcs(XcsNarrator):
             "population": min(max(population, 20 * world.actions), 50_000),
             "wildcards": 0.33 if world.bits <= 16 else 0.5 if world.bits <= 24 else 0.65,
             "selection": "roulette",
+            "exploration": 0.5 if world.delayed else 1.0,
+            "error_first": True,
             "set_subsumption": not world.delayed,
         }
         return {
@@ -114,6 +131,7 @@ class Xcs(XcsNarrator):
         slots, rules = living(state.population), state.population.rules
         for rule_set in (state.match_set, state.action_set, state.previous_set):
             check_set(rule_set, slots)
+        require((rules["fitness"][slots] > 0) & (rules["numerosity"][slots] > 0), "fitness or numerosity")
         check_roulette(state.deletion, slots)
         require_within(state.memory.action, -1, self.interface.actions, "action")
         require_within(rules["last_bred"], 0, run.clock.cycles + 1, "time of breeding")

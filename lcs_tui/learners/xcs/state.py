@@ -4,6 +4,7 @@ from lcs_tui.core.learner import MOST_RULES
 from lcs_tui.core.population import Rule
 from lcs_tui.core.records import Record
 from lcs_tui.core.settings import Settings, setting
+from lcs_tui.learners.genetics import CROSSINGS
 
 TOURNAMENT, ROULETTE = range(2)
 
@@ -28,8 +29,11 @@ class XcsSettings(Settings):
     breed_interval: int = setting(25, "Cycles between matings in an action set.", 0, 10**9, symbol="θ_GA")
     selection: int = setting("tournament", "How parents are picked by fitness.", choices=("tournament", "roulette"))
     tournament_size: float = setting(0.4, "The share of an action set that enters a tournament.", 0.01, symbol="τ")
-    crossover: float = setting(0.8, "The chance that two children swap a stretch of condition.", symbol="χ")
-    mutation: float = setting(0.04, "The chance that a position, or the action, mutates.", symbol="μ")
+    crossover: float = setting(0.8, "The chance that two children swap parts of their conditions.", symbol="χ")
+    crossing: int = setting("two-point", "Children swap one stretch, or each position by chance.", choices=CROSSINGS)
+    mutation: float = setting(0.04, "The chance that a position turns to #, or from # to the input's bit.", symbol="μ")
+    flipping: float = setting(0.0, "The chance that a 0 or 1 flips, which sends the child to another niche.")
+    action_mutation: float = setting(0.04, "The chance that a child gets another action.")
     child_fitness: float = setting(0.1, "A child starts with this share of its parents' fitness.", 1e-9)
     deletion_age: int = setting(20, "Experience after which low fitness speeds deletion.", 0, 10**9, symbol="θ_del")
     unfit_share: float = setting(0.1, "Fitness below this share of the mean counts as low.", symbol="δ")

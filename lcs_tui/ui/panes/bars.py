@@ -19,7 +19,9 @@ class StatusBar(Canvas, can_focus=False):
         setup, room = snapshot.setup, self.size.width
         # While it runs, the phase changes too fast to mark.
         marked = snapshot.phase if snapshot.by_phase or state == "paused" else None
-        phases = [(f"[{phase.upper()}]", "chosen") if phase == marked else (phase, "dim") for phase in setup.learner.phases]
+        phases = [
+            (f"[{phase.upper()}]", "chosen") if phase == marked else (phase, "dim") for phase in setup.learner.phases
+        ]
         strip = [part for phase in phases for part in (phase, (" ", "plain"))]
         # In the order shown. Those with the highest number give way first.
         items = [

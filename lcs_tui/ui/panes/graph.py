@@ -125,7 +125,9 @@ class GraphPane(Pane):
         self._chart = chart = self._plot(graph, height - roomy - has_axis)
         uprights = [(trial, "╎", "warning") for trial in set(graph.changes)]
         if self._cursor is not None or graph.trial < graph.points[-1].trial:
-            uprights.append((graph.trial if self._cursor is None else min(self._cursor, int(chart.right)), "│", "strong"))
+            uprights.append(
+                (graph.trial if self._cursor is None else min(self._cursor, int(chart.right)), "│", "strong")
+            )
         legend = [("━ greedy  ", "accent"), ("⋯ training  ", "training")] * (self.measure == "score")
         legend += [("━ before  ", "ghost")] * bool(graph.ghost) + [("▲ you", "warning")] * bool(graph.changes)
         self.show(

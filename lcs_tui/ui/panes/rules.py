@@ -147,7 +147,9 @@ class RuleTable(Pane):
         widths = self._measure(titles, table, columns[0].name)
         header, self._headers = "  ", []
         for key, width in widths.items():
-            header += " " + (fit(titles[key], width) if key in ("if", "then", "origin") else fit(titles[key].rjust(width), width))
+            header += " " + (
+                fit(titles[key], width) if key in ("if", "then", "origin") else fit(titles[key].rjust(width), width)
+            )
             self._headers.append((len(header), "auto" if key in ("if", "then", "origin") else key))
         lines = [
             line((header, "heading")),

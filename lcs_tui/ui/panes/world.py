@@ -19,7 +19,15 @@ MOST_TEXT = 16
 @cache
 def _square(tile: Tile, heat: int, lit: bool, checked: bool, scale: int, colour: bool) -> tuple[tuple[str, str], ...]:
     """The text and role of each row of one square."""
-    role = tile.role + (" lit" if lit else f" heat{heat}" if heat and tile.role != "agent" else " tile" if checked and tile.role not in SOLID else "")
+    role = tile.role + (
+        " lit"
+        if lit
+        else f" heat{heat}"
+        if heat and tile.role != "agent"
+        else " tile"
+        if checked and tile.role not in SOLID
+        else ""
+    )
     if tile.glyph in "█▓░":
         return ((tile.glyph * 2 * scale, role),) * scale
     # Without colour, heat and light need a glyph of their own.

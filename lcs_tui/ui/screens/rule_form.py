@@ -59,7 +59,11 @@ class RuleForm(Dialog[int]):
         # A number that the user leaves alone keeps its every digit.
         changed = {name: typed[name] for name, shown in self._numbers.items() if typed[name] != shown}
         numbers = parse_numbers(learner, changed)
-        return replace(learner.parse(typed["if"], typed["then"]), numbers=numbers, protected=bool(PROTECT.parse("protect", typed["protect"])))
+        return replace(
+            learner.parse(typed["if"], typed["then"]),
+            numbers=numbers,
+            protected=bool(PROTECT.parse("protect", typed["protect"])),
+        )
 
     def _typed(self) -> dict[str, str]:
         return {str(field.id): field.value for field in self.query(Input)}
