@@ -91,10 +91,10 @@ def figure(value: float) -> str:
     size = abs(value)
     if not size < 1e15:
         return f"{value:.3g}"
-    if size >= 1000 or value == round(value):
+    if size >= 999.95 or value == round(value):
         return f"{round(value):,}"
     if size < 0.001:
-        return f"{value:.0e}"
+        return f"{value:.0e}" if size > 1e-6 else "~0"
     return f"{value:.{1 if size >= 100 else 2 if size >= 1 else 3}f}".rstrip("0").rstrip(".")
 
 

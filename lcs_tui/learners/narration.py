@@ -22,9 +22,9 @@ def ratings(learner: Learner, now: Moment) -> Array | None:
     return shares
 
 
-def bar(share: float, width: int = 6) -> str:
-    eighths = round(min(share, 1) * width * 8) if share > 0 else 0
-    return ("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8])[:width].ljust(width)
+def bar(share: float, width: int = 8) -> str:
+    halves = round(min(share, 1) * width * 2) if share > 0 else 0
+    return ("━" * (halves // 2) + "╸" * (halves % 2)).ljust(width, "·")
 
 
 def situation_text(learner: Learner, now: Moment, words: bool) -> str:

@@ -46,6 +46,7 @@ class Chart:
     height: int
 
     def __post_init__(self) -> None:
+        self.series = [self._thinned(each) for each in self.series]
         values = [y for each in self.series for y in each.y] + [level.y for level in self.levels] or [0.0]
         self.low, self.high = min(values), max(values)
         if self.high - self.low <= 1e-9 * abs(self.high):
@@ -53,6 +54,16 @@ class Chart:
         self.logarithmic = self.low >= 1 and self.high > 20 * self.low
         self.margin = max(len(brief(self.low)), len(brief(self.high)), 3) + 1
         self.columns = max(self.width - self.margin, 1)
+
+    def _thinned(self, series: Series) -> Series:
+        """Points that would share a column of dots become their mean, but for the newest."""
+        if len(series.x) < 2:
+            return series
+        columns = (np.asarray(series.x) - self.left) * 2 * self.width // max(self.right - self.left, 1)
+        columns[-1] += 1
+        groups = np.unique(columns, return_inverse=True)[1]
+        x, y = (np.bincount(groups, values) / np.bincount(groups) for values in (series.x, series.y))
+        return series._replace(x=x.tolist(), y=y.tolist())
 
     def _dot_row(self, y: Array | float) -> Array:
         scale = np.log if self.logarithmic else np.asarray

@@ -18,7 +18,7 @@ GROUPS = {
     "Run": (
         Command("space", "toggle_run", "Run or pause", "run"),
         Command("n", "phase", "Next phase", "phase", 1),
-        Command("c", "cycle", "Next cycle", "cycle", 3),
+        Command("c", "cycle", "Next cycle", "cycle", 6),
         Command("f", "trial", "Finish the trial", "trial", 9),
         Command("+", "speed(1)", "Faster, up to flat out", "speed", 2),
         Command("-", "speed(-1)", "Slower, down to a phase a second"),
@@ -38,7 +38,7 @@ GROUPS = {
     ),
     "Change": (
         Command("a", "add", "Add a rule", "add", 12),
-        Command("e", "edit", "Edit the rule", "edit", 6),
+        Command("e", "edit", "Edit the rule", "edit", 3),
         Command("d", "delete", "Delete the rule"),
         Command("D", "clear", "Delete every unprotected rule"),
         Command("p", "protect", "Protect the rule from deletion, or stop"),

@@ -1,5 +1,6 @@
 """The one thread that touches the experiment. The screen sends it jobs and gets snapshots back."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
 from lcs_tui.core.errors import InputError
+from lcs_tui.core.views import count
 from lcs_tui.experiment.autosave import Autosave
 from lcs_tui.experiment.breakpoints import Breakpoint
 from lcs_tui.experiment.experiment import Experiment
@@ -32,7 +34,7 @@ class Speed(NamedTuple):
     unit: str = "cycle"
 
     def __str__(self) -> str:
-        return "flat out" if self.rate == FOR_EVER else f"{self.rate:,} {self.unit}{'s' * (self.rate > 1)}/s"
+        return "flat out" if self.rate == FOR_EVER else f"{count(self.rate, self.unit)}/s"
 
 
 SPEEDS = (Speed(1, "phase"), Speed(4, "phase"), *map(Speed, (2, 10, 50, 200, 1_000, 5_000, 25_000, FOR_EVER)))
@@ -97,10 +99,12 @@ class Engine:
 
     def open(self, plan: Plan) -> None:
         """A job. The run under way is kept until the new one has opened."""
-        experiment = Experiment.start(plan)
+        experiment, first = Experiment.start(plan), not self.ready
         self._scores = self._baseline(experiment)
         self.experiment, self._autosave, self._saved = experiment, Autosave(experiment), time.monotonic()
         self._settings, self._scored = experiment.settings, (-1, 0.0)
+        if first:
+            gc.freeze()  # numba's many objects live for ever, and scanning them would stall keys for 50 ms
 
     def autosave(self) -> Path | None:
         """A job."""
@@ -155,7 +159,7 @@ class Engine:
         return max((1 - self._owed) / self.speed.rate, self._shown + FRAME - time.monotonic(), 0.0)
 
     def _tick(self) -> None:
-        if self.running:
+        if self.running and not self._stale:  # a key's answer comes before more running
             self._run()
         if self._stale:
             self._show()

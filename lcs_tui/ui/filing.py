@@ -21,7 +21,7 @@ from lcs_tui.ui.panels import Panels
 from lcs_tui.ui.screens.dialog import Choice, Picker, Prompt
 from lcs_tui.ui.snapshot import View
 
-COMPILING = "Compiling the engine for this learner and world. It takes some seconds, the first time only"
+COMPILING = "Compiling the engine for this learner and world. The first time only, it takes up to 20 s"
 KEPT = "The present run is kept: O lists it."
 
 

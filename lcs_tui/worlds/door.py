@@ -89,9 +89,9 @@ class Door(World):
         latest = chains[max(chains)]
         top = max(link.strength for chain in chains.values() for link in chain) or 1
         lines = [
-            line(("strength flows back ◂◂◂ reward", "dim")),
-            line(("pass", "dim"), *((f"{ACTIONS[link.action]:>9}", "strong") for link in latest)),
-            line("    ", *((f"{'rule ' + str(link.rule):>9}", "dim") for link in latest)),
+            line(("strength, pass by pass  ◂◂◂ ★", "dim")),
+            line(("  #", "dim"), *((f"{ACTIONS[link.action]:>9}", "strong") for link in latest)),
+            line("   ", *((f"{'rule ' + str(link.rule):>9}", "dim") for link in latest)),
         ]
         for number, chain in reversed(chains.items()):
             cells: list[tuple[str, str]] = [(" " * 9 * (len(latest) - len(chain)), "plain")]
@@ -101,7 +101,7 @@ class Door(World):
                     (f"{figure(link.strength):>7} ", "plain" if link.rule == current.rule else "dim"),
                     (level, "good"),
                 ]
-            lines.append(line((f"{number % 10_000:>4}", "dim"), *cells))
+            lines.append(line((f"{number % 1000:>3}", "dim"), *cells))
         return lines
 
     def outcome(self, state: DoorState, action: int) -> str:

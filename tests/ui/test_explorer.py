@@ -118,7 +118,7 @@ async def test_strength_is_seen_flowing_back_through_the_door(explore, write):
     rules = write("r.rules", "in:00 -> approach\nin:10 -> open\nin:11 -> walk")
     async with explore("door", rules=rules, preset="blackboard", settings={"detector_pay": "actors"}) as user:
         await user.press("f", "f", "f")
-        await user.sees("strength flows back", "trial 3")
+        await user.sees("strength, pass by pass", "trial 3")
         rows = [line.split("┃")[-1].split("│")[-2].split() for line in user.screen.splitlines()[8:11]]
         assert [[cell for cell in row if cell[0].isdigit()] for row in rows] == [
             ["3", "1,009", "1,252", "3,439"],

@@ -55,20 +55,19 @@ class HollandNarrator(HollandNotation):
         board, outbox, reads = now.state.board, now.state.outbox, now.events.of(READ)
         messages = self._messages(board) or [self._tagged("in", self.situation(now.run), "0")]
         notices = []
+        for place, message in enumerate(self._messages(outbox)):
+            poster = outbox.notes[place].poster
+            note = "→ effectors" if self._split(message)[0] == "out" else "→ next cycle"
+            source = f"rule {poster}" if poster else "you"
+            notices.append(Notice(source, self.write_message(message, words), note, "winning"))
+        if notices:
+            notices.append(Notice("", "read in this cycle"))
         for place, message in enumerate(messages):
             poster, readers = board.notes[place].poster, reads.where(a=place).rules
             source = "detectors" if place == 0 else f"rule {poster}" if poster else "you"
             note = f"→ {name_rules(readers, 3)}" * bool(len(readers))
             role = "accent" if place == 0 else "matched" if len(readers) else "plain"
             notices.append(Notice(source, self.write_message(message, words, "did "), note, role))
-        if outbox.filled.count:
-            notices.append(Notice("", "posted, to be read next cycle"))
-        for place, message in enumerate(self._messages(outbox)):
-            poster = outbox.notes[place].poster
-            note = "→ effectors" * (self._split(message)[0] == "out")
-            notices.append(
-                Notice(f"rule {poster}" if poster else "you", self.write_message(message, words), note, "winning")
-            )
         return notices
 
     def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:

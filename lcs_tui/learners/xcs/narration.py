@@ -20,10 +20,11 @@ class XcsNarrator(Learner):
     def board(self, now: Moment, words: bool) -> list[Notice]:
         notices = [Notice("situation", narration.situation_text(self, now, words), role="accent")]
         matched, winners, chosen = now.events.of(kinds.MATCHED).rules, now.events.of(WON).rules, now.events.of(CHOSE)
-        if len(matched):
-            notices.append(Notice("match set", name_rules(matched, 6), count(len(matched), "rule"), "matched"))
-        if len(winners):
-            notices.append(Notice("action set", name_rules(winners, 6), count(len(winners), "rule"), "winning"))
+        for name, rules, role in (("match set", matched, "matched"), ("action set", winners, "winning")):
+            if len(rules):
+                notices.append(
+                    Notice(name, f"{count(len(rules), 'rule')}: {' '.join(map(str, rules[:40]))}", role=role)
+                )
         for rated in now.events.of(RATED).largest(MOST_ROWS):
             taken = len(chosen.where(action=rated.action or 0))
             text = f"{bar(rated['value'] / self.interface.reward)} {figure(rated['value']):>6}"

@@ -50,9 +50,12 @@ class KeyBar(Canvas, can_focus=False):
     _stops: list[tuple[int, str]] = []
 
     def update(self, running: bool, speed: str) -> None:
-        changing = {"run": "pause" if running else "run", "speed": speed}
+        changing = {
+            "run": "pause" if running else "run",
+            "speed": speed if self.size.width > 90 else speed.replace(" cycles", ""),
+        }
         shown = [each._replace(hint=changing.get(each.hint, each.hint)) for each in COMMANDS if each.hint]
-        while len(shown) > 2 and sum(len(each.key) + len(each.hint) + 3 for each in shown) > self.size.width:
+        while len(shown) > 2 and sum(len(each.key) + len(each.hint) + 3 for each in shown) > self.size.width + 1:
             shown.remove(max(shown, key=lambda command: command.priority))
         parts, self._stops = [], []
         for command in shown:

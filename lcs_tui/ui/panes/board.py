@@ -1,5 +1,7 @@
 """The bulletin board: who posted each message, and who read it."""
 
+import re
+
 from rich.cells import cell_len
 
 from lcs_tui.core.views import line
@@ -14,11 +16,13 @@ class BoardPane(Pane):
     def draw(self, snapshot: Snapshot) -> None:
         room = self.size.width - 1
         left = max(9, *(cell_len(notice.source) for notice in snapshot.board)) + 1
-        column = max(cell_len(notice.text) for notice in snapshot.board if notice.source) + 3
+        column = max((cell_len(notice.text) + 3 for notice in snapshot.board if notice.note), default=0)
         lines = []
         for notice in snapshot.board:
             source, width = (fit(notice.source, left), "dim"), room - left
-            beside = min(column, width - cell_len(notice.note))
+            if cell_len(notice.text + notice.note) >= width:
+                notice = notice._replace(note=re.sub("rules? ", "", notice.note).replace(" and", ","))
+            beside = min(column, width - cell_len(notice.note)) if notice.note else width
             if not notice.source:
                 lines.append(line((f"── {notice.text} ".ljust(room, "─"), "dim")))
             elif cell_len(notice.text) < beside:
