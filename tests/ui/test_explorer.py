@@ -211,7 +211,7 @@ async def test_every_command_is_in_the_help_and_the_palette(explore):
 @pytest.mark.parametrize(("world", "learner"), [("frog", "holland"), ("maze4", "xcs"), ("path", "tracker")])
 async def test_random_keys_clicks_and_sizes_never_crash_it(explore, world, learner):
     chance = random.Random(world)
-    keys = [command.key for command in COMMANDS if command.key not in "q o l +".split()]
+    keys = [command.key for command in COMMANDS if command.key not in ["q", "o", "l", "+"]]
     keys += ["escape"] * 12 + ["enter", "down", "up", "left", "end", "1", "#"] * 2
     async with explore(world, learner) as user:
         for _ in range(120):
