@@ -89,9 +89,8 @@ def keys(save: Path, **environment: str) -> None:
         for press in range(PRESSES):
             terminal.wait(random.uniform(0.05, 0.15))
             waits.append(1000 * terminal.press(key, answers[press % len(answers)]))
-        print(
-            f"{rules:,} rules, key {key}: median {median(waits):.0f} ms, 95th percentile {quantiles(waits, n=20)[-1]:.0f} ms"
-        )
+        slow = quantiles(waits, n=20)[-1]
+        print(f"{rules:,} rules, key {key}: median {median(waits):.0f} ms, 95th percentile {slow:.0f} ms")
     terminal.close()
     started = time.perf_counter()
     headless.train(cycles=last[0] - headless.cycles)

@@ -61,4 +61,5 @@ if __name__ == "__main__":
     (HERE / "reference.md").write_text(reference(), encoding="utf-8")
     # The picture needs no font from the web.
     svg = re.sub(r"@font-face \{.*?\}", "", asyncio.run(picture()), flags=re.S)
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
     (HERE / "explorer.svg").write_text(svg, encoding="utf-8")

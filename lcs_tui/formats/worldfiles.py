@@ -77,6 +77,8 @@ def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:
         except (ValueError, RecursionError) as error:
             raise InputError(f"this is not valid TOML: {error}") from None
         _only(table, ["kind", "about", "learners", "sizes", "world", "settings", *LEARNERS], "key")
+        if "kind" not in table:
+            raise InputError(f"it names no kind; write kind = with one of {', '.join(KINDS)}")
         parameters = expect(table.get("world", {}), dict, "world") | ({} if size is None else {"size": size})
         if "file" in parameters:
             parameters["map"] = read_text(path.parent / expect(parameters.pop("file"), str, "file"), LARGEST_MAP)
@@ -89,7 +91,10 @@ def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:
             expect(each.get("settings", {}), dict, f"{learner}.settings")
             if "rules" in each:
                 each["rules"] = read_text(path.parent / expect(each["rules"], str, "rules"))
-        kind, settings = expect(table.get("kind"), str, "kind"), expect(table.get("settings", {}), dict, "settings")
+        kind, settings = (
+            expect(table.get("kind"), str, "kind").lower(),
+            expect(table.get("settings", {}), dict, "settings"),
+        )
         return WorldSpec(
             name, kind, parameters, learners, settings, advice, printable(expect(table.get("about", ""), str, "about"))
         )

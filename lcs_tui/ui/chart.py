@@ -105,7 +105,7 @@ class Chart:
                 row[self.column_of(x) - self.margin] = (glyph, role)
         for series in (each for each in self.series if len(each.x)):
             codes = self._plot(series)
-            drawn |= codes > 0
+            drawn |= (codes > 0) & (not series.dotted)
             for y, x in np.argwhere(codes).tolist():
                 cells[y][x] = (chr(0x2800 + codes[y, x]), series.role)
         for level in self.levels:

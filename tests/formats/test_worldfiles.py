@@ -6,7 +6,8 @@ from lcs_tui import Experiment, InputError
 def test_a_variant_is_a_toml_file_alone(write):
     write("tiny.maze", "OOOO\nO.FO\nOOOO")
     write("east.rules", "E food -> E")
-    toml = 'kind = "maze"\n[world]\nfile = "tiny.maze"\n[settings]\nmax_steps = 9\n[xcs]\nrules = "east.rules"\nsettings.beta = 0.5'
+    toml = 'kind = "maze"\n[world]\nfile = "tiny.maze"\n[settings]\nmax_steps = 9\n'
+    toml += '[xcs]\nrules = "east.rules"\nsettings.beta = 0.5'
     experiment = Experiment.open(write("tiny.toml", toml))
     assert (experiment.settings["max_steps"], experiment.settings["learning_rate"], experiment.score()) == (9, 0.5, 1)
 
@@ -15,7 +16,7 @@ def test_a_variant_is_a_toml_file_alone(write):
     ("toml", "message"),
     [
         ("kind = ", "not valid TOML.*"),
-        ("", "kind must be text"),
+        ("", "names no kind"),
         ('kind = "maez"', "did you mean 'maze'"),
         ('kind = "maze"', "needs map"),
         ('kind = "mux"\n[world]\nsize = "six"', "size in .world. must be a whole number"),
