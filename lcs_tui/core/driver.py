@@ -27,6 +27,10 @@ class Signals(Record):
     new_trial: bool
     idle: int
     """The action that the world takes when none is chosen; -1 if it insists on one."""
+    actions: int
+    """How many there are."""
+    required: int
+    """The only legal action while a teacher's lesson is replayed; otherwise -1."""
     measure: float
     per: float
     """The trial's score so far is `measure` divided by `per`."""
@@ -38,6 +42,7 @@ class Port(NamedTuple):
     signals: Signals
     situation: Array
     legal: Array
+    """For each action of a list. Empty where the answer is a string of bits, of which any is legal."""
 
 
 class WorldState(Protocol):
@@ -86,8 +91,16 @@ class LearnerState(Protocol):
         """Runs the phase that the clock names and returns the next one. Returning phase 0 ends the cycle."""
 
 
-def new_port(bits: int, actions: int, idle: int) -> Port:
-    return Port(Signals.new(idle=idle), new_bits(bits), np.ones(actions, np.bool_))
+def new_port(bits: int, actions: int, listed: bool, idle: int) -> Port:
+    signals = Signals.new(idle=idle, actions=actions, required=-1)
+    return Port(signals, new_bits(bits), np.ones(actions * listed, np.bool_))
+
+
+@compiled
+def is_legal(port: Port, action: int) -> bool:
+    if len(port.legal):
+        return action < len(port.legal) and bool(port.legal[action])
+    return action < port.signals.actions and port.signals.required in (-1, action)
 
 
 @compiled
@@ -113,8 +126,10 @@ def sense(world: WorldState, run: Run) -> None:
 @compiled
 def any_legal(run: Run) -> int:
     legal = run.port.legal
-    action = below(run.random, len(legal))
-    if legal[action]:
+    if run.port.signals.required >= 0:
+        return run.port.signals.required
+    action = below(run.random, run.port.signals.actions)
+    if is_legal(run.port, action):
         return action
     count = 0
     for allowed in legal:

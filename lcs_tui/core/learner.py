@@ -109,11 +109,10 @@ class Learner(ABC):
         """How to write a rule here, for the form."""
         vocabulary = self.vocabulary
         phrases = [field.prefix + "/".join(field.labels.values()) for field in vocabulary.fields]
-        actions = sorted(vocabulary.actions, key=len) if len(vocabulary.actions) > 8 else vocabulary.actions
         return (
             f"if: {vocabulary.bits} of 0, 1 and #, or words with commas: "
             f"{', '.join(phrases[:5])}{', …' * (len(phrases) > 5)}\n"
-            f"then: {', '.join(actions[:10])}{', …' * (len(actions) > 10)}"
+            f"then: {vocabulary.list_actions()}"
         )
 
     def parse(self, condition: str, action: str) -> RuleSpec:

@@ -1,10 +1,11 @@
 """A world's words for its situations and actions, and the way between words and bits."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 from lcs_tui.core.errors import InputError, quote, unknown
 from lcs_tui.core.ternary import mismatches
@@ -34,6 +35,21 @@ class Field:
         return phrases
 
 
+@dataclass(frozen=True)
+class BitStrings(Sequence[str]):
+    """The actions of a world that is answered with a string of bits. An action's number is that string in binary."""
+
+    width: int
+
+    def __len__(self) -> int:
+        return 1 << self.width
+
+    def __getitem__(self, number: Any) -> Any:
+        if not 0 <= number < len(self):
+            raise IndexError(number)
+        return format(number, f"0{self.width}b")
+
+
 def parse_pattern(text: str, width: int, what: str) -> str:
     pattern = "".join(text.split())
     if stray := re.search(r"[^01#]", pattern):
@@ -46,7 +62,7 @@ def parse_pattern(text: str, width: int, what: str) -> str:
 @dataclass(frozen=True)
 class Vocabulary:
     fields: tuple[Field, ...]
-    actions: tuple[str, ...]
+    actions: tuple[str, ...] | BitStrings
 
     @cached_property
     def _spans(self) -> list[tuple[slice, Field]]:
@@ -117,7 +133,22 @@ class Vocabulary:
                 raise InputError(f"the situation has {bits[span]} at position {span.start + 1}; it needs {choices}")
         return bits
 
+    def is_action(self, text: str) -> bool:
+        if isinstance(self.actions, BitStrings):
+            return bool(re.fullmatch(f"[01]{{{self.actions.width}}}", text))
+        return text.casefold() in self._action_numbers
+
+    def list_actions(self) -> str:
+        if isinstance(self.actions, BitStrings):
+            return f"{self.actions.width} bits"
+        shown = sorted(self.actions, key=len) if len(self.actions) > 8 else self.actions
+        return ", ".join(shown[:10]) + ", …" * (len(shown) > 10)
+
     def parse_action(self, text: str) -> int:
+        if isinstance(self.actions, BitStrings):
+            if "#" in (bits := parse_pattern(text, self.actions.width, "the answer")):
+                raise InputError("an answer has only 0s and 1s")
+            return int(bits, 2)
         name = " ".join(text.split())
         if name.casefold() not in self._action_numbers:
             raise unknown("action", name, self.actions)

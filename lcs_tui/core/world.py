@@ -9,7 +9,7 @@ from lcs_tui.core.driver import Run
 from lcs_tui.core.records import Array
 from lcs_tui.core.settings import Settings, Value
 from lcs_tui.core.views import Insight, Picture
-from lcs_tui.core.vocabulary import Vocabulary
+from lcs_tui.core.vocabulary import BitStrings, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,12 @@ class Interface:
     @property
     def actions(self) -> int:
         return len(self.vocabulary.actions)
+
+    @property
+    def answer_bits(self) -> int:
+        """The length of an answer that is a string of bits; 0 where actions come from a list."""
+        actions = self.vocabulary.actions
+        return actions.width if isinstance(actions, BitStrings) else 0
 
 
 @dataclass(frozen=True)

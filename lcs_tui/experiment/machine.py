@@ -57,10 +57,10 @@ class Machine:
 
     def _allocate(self, room: int) -> None:
         setup, interface = self.setup, self.setup.world.interface
+        port = new_port(interface.bits, interface.actions, not interface.answer_bits, interface.idle)
         # Zeroed pages cost nothing until they are written, so the trace can have room for the busiest cycle.
-        entries = Entry.table(100_000 + 16 * room + 4 * interface.actions)
+        entries = Entry.table(100_000 + 16 * room + 4 * len(port.legal))
         trace = Trace(Tracer.new(), entries, np.zeros(2 * words_for(self.learner.width), np.int64))
-        port = new_port(interface.bits, interface.actions, interface.idle)
         streams = stream(setup.seed, LEARNER_STREAM), stream(setup.seed, WORLD_STREAM)
         self.room = room
         self.run = Run(Clock.new(frozen=setup.frozen), port, Tally.new(), *streams, trace)

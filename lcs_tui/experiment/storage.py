@@ -88,8 +88,12 @@ def _check(machine: Machine) -> None:
     require(0 <= clock.trials <= clock.cycles <= clock.steps < 2**60 and not clock.examining, "clock")
     require_within(run.port.signals.action, 0, interface.actions, "action")
     require(
-        run.port.signals.idle == interface.idle and (run.port.legal.any() or run.port.signals.ended), "legal actions"
+        run.port.signals.idle == interface.idle
+        and (run.port.legal.any() or run.port.signals.ended or interface.answer_bits > 0),
+        "legal actions",
     )
+    require(run.port.signals.actions == interface.actions, "number of actions")
+    require_within(run.port.signals.required, -1, interface.actions, "action")
     check_population(machine.population, interface.actions)
     machine.learner.check(machine.state.learner, run)
     setup.world.check(machine.state.world, run)

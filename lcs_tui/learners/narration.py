@@ -15,7 +15,7 @@ MOST_ROWS = 40
 def ratings(learner: Learner, now: Moment) -> Array | None:
     """Each action's value in this cycle, as a share of the best, or of half the reward if all are poor."""
     rated = now.events.of(RATED).entries
-    if not len(rated):
+    if not len(rated) or learner.interface.answer_bits:
         return None
     shares = np.zeros(learner.interface.actions)
     shares[rated["action"]] = np.maximum(rated["a"], 0) / max(rated["a"].max(), learner.interface.reward / 2)

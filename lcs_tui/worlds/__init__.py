@@ -6,5 +6,14 @@ from lcs_tui.worlds.maze import Maze
 from lcs_tui.worlds.multiplexer import Multiplexer
 from lcs_tui.worlds.path import PathWorld
 from lcs_tui.worlds.pond import Pond
+from lcs_tui.worlds.strings import Matching, Transforming
 
-KINDS: dict[str, type[World]] = {"path": PathWorld, "pond": Pond, "door": Door, "mux": Multiplexer, "maze": Maze}
+KINDS: dict[str, type[World]] = {
+    "path": PathWorld,
+    "pond": Pond,
+    "door": Door,
+    "mux": Multiplexer,
+    "maze": Maze,
+    "match": Matching,
+    "transform": Transforming,
+}

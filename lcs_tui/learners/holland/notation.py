@@ -98,7 +98,7 @@ class HollandNotation(Learner):
         text = text.strip()
         if posted := re.fullmatch(r"post\s+(.*)", text, re.I):
             return self.parse_internal(posted[1])
-        is_action = text.casefold() in map(str.casefold, self.vocabulary.actions)
+        is_action = self.vocabulary.is_action(text)
         pattern = (None if is_action else self._parse_explicit(text, "0")) or self._tagged(
             "out", self._action_bits(text), "0"
         )

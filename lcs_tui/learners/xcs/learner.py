@@ -16,6 +16,7 @@ from lcs_tui.core.sets import check_set, listed, new_set
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import require, require_within
 from lcs_tui.core.views import Column
+from lcs_tui.core.world import Interface
 from lcs_tui.learners.genetics import new_nursery
 from lcs_tui.learners.xcs import upkeep
 from lcs_tui.learners.xcs.cycle import XcsState
@@ -45,6 +46,10 @@ class Xcs(XcsNarrator):
         Column("experience", "exp", "How often it has been updated.", (0, 1e15), whole=True),
         Column("set_size", "set", "The mean size of the action sets that it joins.", (0, 2 * MOST_RULES)),
     )
+
+    @classmethod
+    def objection(cls, interface: Interface) -> str | None:
+        return "it needs a list of actions, and the answers here are strings" if interface.answer_bits else None
 
     def _sized(self) -> dict[str, Value]:
         world = self.interface
