@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lcs_tui import __version__
-from lcs_tui.core.errors import InputError, place, quote
+from lcs_tui.core.errors import InputError, place, quote, unknown
 
 if TYPE_CHECKING:
     from lcs_tui.experiment.opening import Plan
@@ -24,6 +24,8 @@ class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything that is not a command opens the explorer."""
         named = bool(args) and args[0] in (*self.commands, "--help", "-h", "--version")
+        if not named and len(args) > 1 and not any(arg.startswith("-") for arg in args[:2]):
+            raise unknown("command", args[0], self.commands)
         return super().parse_args(ctx, args if named else ["open", *args])
 
 
@@ -110,14 +112,13 @@ def list_worlds(as_json: bool) -> None:
 @lcs.command()
 @click.argument("source")
 @experiment_options
-@click.option(
-    "--trials", type=click.IntRange(0, 10**18), metavar="N", help="Train for that many more trials; 0 only scores."
-)
+@click.option("--trials", type=int, metavar="N", help="Train for that many more trials; 0 only scores.")
 @click.option("--until-solved", is_flag=True, help="Stop once it is solved; --trials is the cap.")
 @click.option("--save", type=FILE, metavar="FILE", help="Save the experiment, also after Ctrl-C.")
 @click.option("--json", "as_json", is_flag=True, help="Report as one JSON object.")
 @click.option("--curve", type=FILE, metavar="FILE", help="Write the learning curve as CSV.")
 @click.option("--trace", is_flag=True, help="Print a sentence for every phase (on stderr with --json).")
+@click.option("--teacher", is_flag=True, help="Print PROBLEM ANSWER lines and read a grade from 0 to 100 for each.")
 def run(
     source: str,
     trials: int | None,
@@ -126,12 +127,13 @@ def run(
     as_json: bool,
     curve: Path | None,
     trace: bool,
+    teacher: bool,
     **options: Any,
 ) -> int:
     """Train without the screen, and report the score."""
     from lcs_tui.cli.headless import Job
 
-    return Job(trials, until_solved, save, curve, as_json, trace).run(make_plan(source, **options), source)
+    return Job(trials, until_solved, save, curve, as_json, trace, teacher).run(make_plan(source, **options), source)
 
 
 @lcs.command()

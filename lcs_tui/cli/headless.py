@@ -12,12 +12,16 @@ from typing import Any
 
 import click
 
+from lcs_tui.cli.pipe import be_taught
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.views import count, figure
+from lcs_tui.experiment.autosave import Autosave
 from lcs_tui.experiment.curve import next_point
 from lcs_tui.experiment.experiment import Experiment
+from lcs_tui.experiment.machine import FOR_EVER
 from lcs_tui.experiment.opening import Plan
 from lcs_tui.formats.files import check_writable, write_text
+from lcs_tui.formats.saves import check_replaceable
 
 QUIET_FOR = 0.2
 
@@ -48,12 +52,12 @@ def _status(text: str) -> None:
         click.echo(f"\r\x1b[K{text}", err=True, nl=False)
 
 
-def _summary(report: dict[str, Any], standard: str) -> str:
-    optimum = f" (optimum {figure(report['optimum'])})" if report["optimum"] is not None else ""
+def _summary(report: dict[str, Any], standard: str, frozen: bool) -> str:
+    optimum = f" (optimum {report['optimum']:.6g})" if report["optimum"] is not None else ""
     return (
         f"{report['world']} · {report['learner']} · seed {report['seed']}\n"
         f"{count(report['trials'], 'trial')}, {count(report['cycles'], 'cycle')}, {count(report['rules'], 'rule')}, "
-        f"{report['seconds']:.2f} s learning\n"
+        f"{report['seconds']:.2f} s {'frozen, learning nothing' if frozen else 'learning'}\n"
         f"score {report['score']:.6g} {report['unit']}{optimum}\n"
         f"{'solved' if report['solved'] else 'not solved; the standard is'}: {standard}"
     )
@@ -67,8 +71,13 @@ class Job:
     curve: Path | None
     as_json: bool
     trace: bool
+    teacher: bool
 
     def run(self, plan: Plan, source: str) -> int:
+        if self.teacher and self.trace:
+            raise InputError("--teacher and --trace both need the output; use one")
+        if self.trials is not None and self.trials < 0:
+            raise InputError(f"--trials cannot be negative: {self.trials}")
         outputs = [path for path in (self.save, self.curve) if path]
         for path in outputs:
             check_writable(path)
@@ -79,17 +88,27 @@ class Job:
                 and not (plan.saved and path is self.save)
             ):
                 raise InputError(f"{path}: writing it would destroy the file being opened")
+        if self.save:
+            check_replaceable(self.save)
         if len({path.resolve() for path in outputs}) < len(outputs):
             raise InputError("--save and --curve name the same file")
         _status("starting the engine (the first time, compiling takes some seconds)")
+        # There is nothing to lose yet, and numba takes an interrupted import badly.
+        handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
         try:
             experiment = Experiment.start(plan)
         finally:
+            signal.signal(signal.SIGINT, handler)
             _status("")
-        goal = experiment.trials + (experiment.world.trials if self.trials is None else self.trials)
+        usual = FOR_EVER if self.teacher else experiment.world.trials
+        goal = experiment.trials + (usual if self.trials is None else self.trials)
+        if experiment.machine.taught and not self.teacher and goal > experiment.trials:
+            raise InputError(f"{source}: it is being taught; go on with --teacher, or hand back with t in the explorer")
         with catching_signals() as caught:
             try:
-                (self._trace if self.trace else self._train)(experiment, goal, caught)
+                (self._be_taught if self.teacher else self._trace if self.trace else self._train)(
+                    experiment, goal, caught
+                )
             finally:
                 _status("")
                 if self.save:
@@ -99,8 +118,20 @@ class Job:
         if self.curve:
             write_text(self.curve, experiment.curve_csv())
         report = experiment.report()
-        click.echo(json.dumps(report) if self.as_json else _summary(report, experiment.examiner.standard.text))
+        click.echo(
+            json.dumps(report)
+            if self.as_json
+            else _summary(report, experiment.standard.text, bool(experiment.machine.clock.frozen))
+        )
         return 128 + caught[0] if caught else 0
+
+    def _be_taught(self, experiment: Experiment, goal: int, caught: list[int]) -> None:
+        keeper = Autosave(experiment)
+        try:
+            be_taught(experiment, goal, self.until_solved, caught)
+        except InputError as error:
+            # Grades are someone's work, so they are kept even if no save was asked for.
+            raise InputError(f"{error}; the earlier grades are kept in {self.save or keeper.write()}") from None
 
     def _train(self, experiment: Experiment, goal: int, caught: list[int]) -> None:
         shown = time.monotonic()

@@ -5,44 +5,17 @@ It assumes no order of phases. A learner meets the world only through `sense`, `
 
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
-from lcs_tui.core.bits import new_bits
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.events import ACTED, SENSED, Trace, emit
+from lcs_tui.core.port import Port as Port
+from lcs_tui.core.port import is_legal as is_legal
 from lcs_tui.core.random import Random, below
-from lcs_tui.core.records import Array, Record
+from lcs_tui.core.records import Record
 from lcs_tui.core.state import Derived
+from lcs_tui.core.teacher import WORLD, Teacher, answer_lesson, await_grade, leave_aside, set_aside
 
 TRAINING = -1
 """The `case` that a world starts when it is not being examined."""
-
-
-class Signals(Record):
-    action: int
-    reward: float
-    ended: bool
-    """The trial is over, whether finished or cut off."""
-    cut_off: bool
-    new_trial: bool
-    idle: int
-    """The action that the world takes when none is chosen; -1 if it insists on one."""
-    actions: int
-    """How many there are."""
-    required: int
-    """The only legal action while a teacher's lesson is replayed; otherwise -1."""
-    measure: float
-    per: float
-    """The trial's score so far is `measure` divided by `per`."""
-
-
-class Port(NamedTuple):
-    """All that passes between a learner and a world."""
-
-    signals: Signals
-    situation: Array
-    legal: Array
-    """For each action of a list. Empty where the answer is a string of bits, of which any is legal."""
 
 
 class WorldState(Protocol):
@@ -83,24 +56,13 @@ class Run(NamedTuple):
     tally: Tally
     random: Random
     world_random: Random
+    teacher: Teacher
     trace: Derived[Trace]
 
 
 class LearnerState(Protocol):
     def advance(self, world: WorldState, run: Run) -> int:
         """Runs the phase that the clock names and returns the next one. Returning phase 0 ends the cycle."""
-
-
-def new_port(bits: int, actions: int, listed: bool, idle: int) -> Port:
-    signals = Signals.new(idle=idle, actions=actions, required=-1)
-    return Port(signals, new_bits(bits), np.ones(actions * listed, np.bool_))
-
-
-@compiled
-def is_legal(port: Port, action: int) -> bool:
-    if len(port.legal):
-        return action < len(port.legal) and bool(port.legal[action])
-    return action < port.signals.actions and port.signals.required in (-1, action)
 
 
 @compiled
@@ -115,12 +77,20 @@ def start_trial(world: WorldState, run: Run) -> None:
 
 @compiled
 def sense(world: WorldState, run: Run) -> None:
-    # The finished trial stays on show until now.
-    if run.port.signals.ended:
-        start_trial(world, run)
+    desk, signals = run.teacher.desk, run.port.signals
+    starting = run.clock.steps == 0
+    if desk.practice or desk.posed:
+        set_aside(run.teacher, run.port)
     else:
-        world.sense(run.port)
-    emit(run.trace, SENSED, 0, 0, -1, float(run.port.signals.new_trial))
+        if desk.aside:
+            leave_aside(run.teacher, run.port)
+        # The finished trial stays on show until now.
+        if signals.ended:
+            start_trial(world, run)
+            starting = True
+        else:
+            world.sense(run.port)
+    emit(run.trace, SENSED, 0, 0, -1, float(starting))
 
 
 @compiled
@@ -147,8 +117,14 @@ def act(world: WorldState, run: Run, action: int) -> None:
     """Hands `action` to the world. With -1 for none, the world idles if it can, and otherwise gets a guess."""
     signals = run.port.signals
     signals.action = action if action >= 0 else signals.idle if signals.idle >= 0 else any_legal(run)
-    signals.reward, signals.new_trial = 0.0, False
-    world.act(run.port, run.world_random)
+    signals.reward, signals.new_trial, signals.right, signals.wrong = 0.0, False, 0, 0
+    desk = run.teacher.desk
+    if not desk.aside:
+        world.act(run.port, run.world_random)
+    if desk.replaying:
+        answer_lesson(run.teacher, run.port)
+    elif desk.mode != WORLD or desk.aside:
+        await_grade(run.teacher, run.port)
     run.tally.reward += signals.reward
     ended, cut_off = float(signals.ended), float(signals.cut_off)
     emit(run.trace, ACTED, 0, 0, signals.action, signals.reward, ended, cut_off, float(action < 0))
@@ -162,17 +138,20 @@ def note_error(run: Run, expected: float, got: float) -> None:
 
 @compiled
 def drive(learner: LearnerState, world: WorldState, run: Run, steps: int, cycles: int, trials: int) -> None:
-    """Runs phases until the clock reaches one of the three limits or a breakpoint halts it."""
-    clock, signals, tracer = run.clock, run.port.signals, run.trace.tracer
+    """Runs phases until the clock reaches one of the three limits, a breakpoint halts it, or a grade is due."""
+    clock, signals, tracer, desk = run.clock, run.port.signals, run.trace.tracer, run.teacher.desk
     if clock.steps == 0 and not signals.new_trial:
         start_trial(world, run)
-    while clock.steps < steps and clock.cycles < cycles and clock.trials < trials and not tracer.halted:
+    while (
+        clock.steps < steps and clock.cycles < cycles and clock.trials < trials and not (tracer.halted or desk.waiting)
+    ):
         tracer.cycle = clock.cycles
-        clock.ran, clock.phase = clock.phase, learner.advance(world, run)
+        clock.ran, clock.phase = clock.phase, 0 if desk.skipped else learner.advance(world, run)
         clock.steps += 1
         if clock.phase == 0:
             clock.cycles += 1
-            if signals.ended:
+            desk.skipped = False
+            if signals.ended and not desk.replaying:
                 clock.trials += 1
                 run.tally.measure += signals.measure
                 run.tally.per += signals.per

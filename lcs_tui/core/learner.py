@@ -11,7 +11,7 @@ from lcs_tui.core.bits import bits_text, words_for
 from lcs_tui.core.driver import Run
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.events import Events
-from lcs_tui.core.population import TYPED, Population, add, delist, enlist
+from lcs_tui.core.population import TYPED, Population, add, delist, enlist, living
 from lcs_tui.core.records import Array
 from lcs_tui.core.settings import Settings, Value
 from lcs_tui.core.ternary import genome_text, mismatches, to_genome
@@ -105,6 +105,10 @@ class Learner(ABC):
         """A copy for checking text that is still being typed, so that half a name does not become a name."""
         return type(self)(self.interface, self.names)
 
+    def plain_action(self) -> str:
+        """Any valid right-hand side of a rule."""
+        return str(self.vocabulary.actions[0])
+
     def syntax(self) -> str:
         """How to write a rule here, for the form."""
         vocabulary = self.vocabulary
@@ -154,9 +158,12 @@ class Learner(ABC):
     @abstractmethod
     def delete(self, state: Any, run: Run, slot: int) -> None: ...
 
-    @abstractmethod
     def make_room(self, state: Any, run: Run) -> None:
-        """Deletes rules, as it does when learning, until the population is within its limit."""
+        """Deletes rules until the population is within its limit: here those of least worth."""
+        rules, slots = state.population.rules, living(state.population)
+        worst_first = slots[np.lexsort((rules[self.columns[0].name][slots], rules["protected"][slots]))]
+        for slot in worst_first[: max(len(slots) - state.settings.population, 0)].tolist():
+            self.delete(state, run, slot)
 
     def parse_posting(self, text: str) -> str:
         """The bits of a message that a user wants on the board."""

@@ -1,5 +1,6 @@
 """The plain data in which learners and worlds describe themselves to the screen."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -113,4 +114,5 @@ def name_rules(ids: Array | list[int], most: int = 4) -> str:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """With a capital, unless it starts with a file's name."""
+    return text if re.match(r"\S*[./]\w", text) else text[:1].upper() + text[1:]

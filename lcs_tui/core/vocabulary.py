@@ -50,10 +50,12 @@ class BitStrings(Sequence[str]):
         return format(number, f"0{self.width}b")
 
 
-def parse_pattern(text: str, width: int, what: str) -> str:
+def parse_pattern(text: str, width: int, what: str, symbols: str = "01#") -> str:
     pattern = "".join(text.split())
-    if stray := re.search(r"[^01#]", pattern):
-        raise InputError(f"{quote(stray[0])} at position {stray.start() + 1} of {what} is not 0, 1 or #")
+    if stray := re.search(f"[^{symbols}]", pattern):
+        raise InputError(
+            f"{quote(stray[0])} at position {stray.start() + 1} of {what} is not {'0, 1 or #' if '#' in symbols else '0 or 1'}"
+        )
     if len(pattern) != width:
         raise InputError(f"{what} {quote(pattern)} has {len(pattern)} positions; it needs {width}")
     return pattern
@@ -123,12 +125,16 @@ class Vocabulary:
 
     def parse_situation(self, text: str) -> str:
         """A situation from bits, with or without separators, or from phrases that cover every field."""
-        if re.match(r"\s*[01#]", text):
-            bits = parse_pattern(re.sub(r"[,;]", "", text), self.bits, "the situation")
-        else:
-            bits = self.parse_condition(text)
+        in_bits = re.match(r"\s*[01#]", text)
+        bits = (
+            parse_pattern(re.sub(r"[,;]", "", text), self.bits, "the situation", "01")
+            if in_bits
+            else self.parse_condition(text)
+        )
         for span, field in self._spans:
             if bits[span] not in field.labels:
+                if not in_bits:
+                    raise InputError(f"the situation must also say {field.prefix}{' or '.join(field.labels.values())}")
                 choices = ", ".join(f"{key} ({field.prefix}{label})" for key, label in field.labels.items())
                 raise InputError(f"the situation has {bits[span]} at position {span.start + 1}; it needs {choices}")
         return bits
@@ -146,9 +152,7 @@ class Vocabulary:
 
     def parse_action(self, text: str) -> int:
         if isinstance(self.actions, BitStrings):
-            if "#" in (bits := parse_pattern(text, self.actions.width, "the answer")):
-                raise InputError("an answer has only 0s and 1s")
-            return int(bits, 2)
+            return int(parse_pattern(text, self.actions.width, "the answer", "01"), 2)
         name = " ".join(text.split())
         if name.casefold() not in self._action_numbers:
             raise unknown("action", name, self.actions)

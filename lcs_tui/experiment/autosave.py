@@ -53,7 +53,9 @@ def list_saves(*folders: Path, most: int = 200) -> list[Listing]:
     for modified, path in sorted(files, reverse=True)[:most]:
         try:
             with open_save(path) as save:
-                about = "{world} · {learner} · trial {trials:,}".format_map(save.summary)
+                about = "{world} · {learner} · seed {seed} · trial {trials:,} · {rules:,} rules".format_map(
+                    save.summary
+                )
         except InputError:
             about = "cannot be opened"
         listings.append(Listing(path, printable(about), datetime.fromtimestamp(modified)))

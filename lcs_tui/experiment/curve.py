@@ -20,6 +20,8 @@ class Sample(NamedTuple):
     per: float
     error: float
     errors: int
+    taught: bool
+    """Whether `score` is the teacher's."""
 
 
 class Point(NamedTuple):
@@ -46,7 +48,14 @@ def take_sample(machine: Machine, score: float) -> Sample:
     generality = machine.learner.generality(population)
     totals = float(tally.reward), float(tally.measure), float(tally.per), float(tally.error), int(tally.errors)
     return Sample(
-        int(clock.steps), int(clock.trials), int(clock.cycles), score, int(population.census.rules), generality, *totals
+        int(clock.steps),
+        int(clock.trials),
+        int(clock.cycles),
+        score,
+        int(population.census.rules),
+        generality,
+        *totals,
+        machine.taught,
     )
 
 

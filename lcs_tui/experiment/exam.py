@@ -11,6 +11,7 @@ from lcs_tui.core.events import EVERYTHING
 from lcs_tui.core.learner import Moment
 from lcs_tui.core.random import stream
 from lcs_tui.core.records import Array
+from lcs_tui.core.teacher import dismiss
 from lcs_tui.core.world import Standard
 from lcs_tui.experiment.history import Progress
 from lcs_tui.experiment.machine import EXAM_LEARNER_STREAM, EXAM_WORLD_STREAM, FOR_EVER, Machine
@@ -39,6 +40,7 @@ class Examiner:
         clock.steps = clock.cycles = clock.trials = clock.phase = 0
         clock.frozen = clock.examining = True
         run.tally.measure = run.tally.per = 0.0
+        dismiss(run.teacher, run.port)
         run.port.signals.new_trial = False
         run.random.state, run.world_random.state = self._streams
         return copy
@@ -88,7 +90,6 @@ class Examiner:
         copy, bits = self._sit(), self._original.setup.world.interface.bits
         flags = np.frombuffer("".join(situations).encode(), np.uint8).reshape(-1, bits) == ord("1")
         world = PosedState(Posing.new(), pack(flags, words_for(bits)), np.zeros(len(situations), np.int64))
-        copy.run.port.legal[:] = True
         return copy, world, copy.run._replace(world_random=copy.run.random)
 
     def answers(self, situations: Sequence[str]) -> Array:

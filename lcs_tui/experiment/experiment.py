@@ -17,8 +17,8 @@ from lcs_tui.experiment.journal import Change, find_slot
 from lcs_tui.experiment.ledger import Ledger, draw_up
 from lcs_tui.experiment.machine import FOR_EVER, Machine
 from lcs_tui.experiment.opening import FileName, Plan, plan, rules_text
+from lcs_tui.experiment.teaching import Classroom
 from lcs_tui.experiment.telling import probe_lines, tell, why_lines
-from lcs_tui.experiment.timeline import Timeline
 from lcs_tui.formats.rules import parse_rule, write_rule
 from lcs_tui.formats.tables import csv_text
 
@@ -40,7 +40,7 @@ class RuleInfo:
         return self.numbers[name]
 
 
-class Experiment(Timeline):
+class Experiment(Classroom):
     _scored = (-1, 0.0)
 
     @classmethod
@@ -174,19 +174,21 @@ class Experiment(Timeline):
     # Looking, which never changes the run
 
     def score(self, progress: Progress | None = None) -> float:
-        """The world's headline figure for the frozen, greedy learner."""
+        """The world's figure for the frozen, greedy learner; under a teacher, the mean of the last grades."""
+        if self.machine.taught:
+            return self._sample(self.standard)
         if self._scored[0] != self.revision:
             self._scored = self.revision, self.examiner.score(progress)
         return self._scored[1]
 
     def solved(self) -> bool:
-        return self.examiner.standard.is_met(self.score())
+        return self._passes(self.standard) if self.machine.taught else self.standard.is_met(self.score())
 
     def curve(self) -> list[Point]:
         """The learning curve up to the last finished trial."""
         samples = self.record.until(self.machine.clock.steps)
         if samples[-1].trial < self.trials:
-            samples.append(take_sample(self.machine, self.examiner.sample(self.examiner.standard)))
+            samples.append(take_sample(self.machine, self._sample(self.standard)))
         return points(samples)
 
     def rule(self, rule: int) -> RuleInfo:
@@ -233,17 +235,18 @@ class Experiment(Timeline):
         """What a rule has paid and earned, and to whom."""
         return draw_up(self, rule, progress)
 
-    def predict(self, situations: Iterable[str]) -> list[str]:
-        """The frozen learner's answer to each situation."""
+    def predict(self, situations: Iterable[str | Iterable[int]]) -> list[str]:
+        """The frozen learner's answer to each situation, given as text or as a row of bits."""
         vocabulary, parsed = self.learner.vocabulary, []
-        for number, situation in enumerate(situations, 1):
+        for number, situation in enumerate([situations] if isinstance(situations, str) else situations, 1):
             with place(f"situation {number}"):
-                parsed.append(vocabulary.parse_situation(situation))
+                text = situation if isinstance(situation, str) else "".join(str(int(bit)) for bit in situation)
+                parsed.append(vocabulary.parse_situation(text))
         return [vocabulary.actions[action] for action in self.examiner.answers(parsed).tolist()] if parsed else []
 
     def report(self) -> dict[str, Any]:
         """What `lcs run --json` prints."""
-        standard = self.examiner.standard
+        standard = self.standard
         return {
             "world": self.setup.spec.name,
             "learner": self.setup.learner_name,

@@ -82,7 +82,7 @@ class History:
             if change and (machine.changes < limits.changes or not limits.reached(machine)):
                 apply(machine, change)
                 continue
-            if limits.reached(machine):
+            if limits.reached(machine) or machine.waiting:
                 return
             upcoming = [each.step for each in self.journal[machine.changes : machine.changes + 1]]
             before, started = int(machine.clock.steps), time.perf_counter()
@@ -118,7 +118,7 @@ class History:
         while not machine.tracer.halted:
             if (change := self.due(machine)) and (machine.changes < limits.changes or not limits.reached(machine)):
                 apply(machine, change)
-            elif limits.reached(machine):
+            elif limits.reached(machine) or machine.waiting:
                 break
             else:
                 start = self.trace_phase(machine)

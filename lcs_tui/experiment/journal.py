@@ -8,6 +8,7 @@ from lcs_tui.core.errors import InputError, quote
 from lcs_tui.core.events import EDITED, emit
 from lcs_tui.core.population import TYPED, living
 from lcs_tui.core.settings import Value, parse_settings, show
+from lcs_tui.experiment import lessons
 from lcs_tui.experiment.machine import Machine
 from lcs_tui.formats.rules import parse_rule
 
@@ -15,7 +16,7 @@ from lcs_tui.formats.rules import parse_rule
 @dataclass(frozen=True)
 class Change:
     kind: str
-    """add, edit, delete, clear, protect, unprotect, set, post, freeze or unfreeze."""
+    """add, edit, delete, clear, protect, unprotect, set, post, freeze, unfreeze, or one of the teacher's."""
     rule: int = 0
     text: str = ""
     values: dict[str, Value] = field(default_factory=dict)
@@ -23,6 +24,8 @@ class Change:
     trial: int = 0
 
     def __str__(self) -> str:
+        if self.kind in lessons.KINDS:
+            return lessons.describe(self.kind, self.text, self.values)
         return {
             "add": f"added rule {self.rule}",
             "edit": f"edited rule {self.rule}",
@@ -94,6 +97,8 @@ def apply(machine: Machine, change: Change) -> None:
             learner.post(state, run, learner.parse_posting(change.text))
         case "freeze" | "unfreeze":
             machine.clock.frozen = change.kind == "freeze"
+        case kind if kind in lessons.KINDS:
+            lessons.KINDS[kind](machine, change.text, change.values)
         case _:
             raise InputError(f"unknown change {quote(change.kind)}")
     machine.changes += 1

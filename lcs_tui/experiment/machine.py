@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lcs_tui.core.bits import words_for
-from lcs_tui.core.driver import Clock, Run, Tally, drive, new_port
+from lcs_tui.core.driver import Clock, Run, Tally, drive
 from lcs_tui.core.events import Entry, Events, Trace, Tracer
 from lcs_tui.core.learner import Moment
 from lcs_tui.core.population import GIVEN, reindex
+from lcs_tui.core.port import new_port
 from lcs_tui.core.random import stream
 from lcs_tui.core.records import Array
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import arrays, digest
+from lcs_tui.core.teacher import WORLD, new_teacher
 from lcs_tui.experiment.setup import Setup
 
 FOR_EVER = 2**62
@@ -63,7 +65,14 @@ class Machine:
         trace = Trace(Tracer.new(), entries, np.zeros(2 * words_for(self.learner.width), np.int64))
         streams = stream(setup.seed, LEARNER_STREAM), stream(setup.seed, WORLD_STREAM)
         self.room = room
-        self.run = Run(Clock.new(frozen=setup.frozen), port, Tally.new(), *streams, trace)
+        self.run = Run(
+            Clock.new(frozen=setup.frozen),
+            port,
+            Tally.new(),
+            *streams,
+            new_teacher(interface.bits, interface.reward),
+            trace,
+        )
         self.state = State(
             self.learner.new_state(setup.settings, room), setup.world.new_state(setup.settings), self.run
         )
@@ -85,6 +94,15 @@ class Machine:
     @property
     def position(self) -> Position:
         return Position(int(self.clock.steps), self.changes)
+
+    @property
+    def taught(self) -> bool:
+        """Whether a person or a pipe gives the reward."""
+        return bool(self.run.teacher.desk.mode != WORLD)
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self.run.teacher.desk.waiting)
 
     @property
     def shown_cycle(self) -> int:

@@ -62,6 +62,8 @@ def plan(
 ) -> Plan:
     source = os.fspath(source)
     if file_kind(source, kind) != "save":
+        if rules is not None and file_kind(os.fspath(rules)) == "save":
+            raise InputError(f"{rules}: this is a save; --from takes its rules")
         spec, inherited = find_world(source, kind), None
         if donor is not None:
             if rules is not None:

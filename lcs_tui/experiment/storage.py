@@ -12,6 +12,7 @@ from lcs_tui.core.learner import MOST_RULES
 from lcs_tui.core.population import check_population, reindex
 from lcs_tui.core.settings import parse_settings
 from lcs_tui.core.state import fields, require, require_within
+from lcs_tui.core.teacher import check_teacher
 from lcs_tui.experiment.curve import Curve, Sample
 from lcs_tui.experiment.history import History
 from lcs_tui.experiment.journal import Change
@@ -40,6 +41,7 @@ def save(timeline: Timeline, path: Path) -> None:
         "written_by": __version__,
         "world": setup.spec.name,
         "learner": setup.learner_name,
+        "seed": setup.seed,
         "trials": int(machine.clock.trials),
         "rules": int(machine.population.census.rules),
     }
@@ -94,6 +96,7 @@ def _check(machine: Machine) -> None:
     )
     require(run.port.signals.actions == interface.actions, "number of actions")
     require_within(run.port.signals.required, -1, interface.actions, "action")
+    check_teacher(run.teacher, run.port, interface.reward)
     check_population(machine.population, interface.actions)
     machine.learner.check(machine.state.learner, run)
     setup.world.check(machine.state.world, run)

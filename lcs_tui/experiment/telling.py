@@ -13,10 +13,18 @@ NOTHING_YET = "Nothing has run yet."
 
 
 def tell_action(timeline: Timeline, events: Events) -> str:
-    acted = events.of(ACTED).last()
-    told = timeline.world.outcome(timeline.machine.state.world, acted.action or 0)
+    acted, machine, world = events.of(ACTED).last(), timeline.machine, timeline.world
+    desk = machine.run.teacher.desk
+    if desk.aside or (machine.taught and world.interface.answer_bits):
+        # The world has no say: it was not asked, or its secret is not the teacher's.
+        answer = timeline.learner.vocabulary.actions[acted.action or 0]
+        told = f"{'In practice, the' if desk.replaying else 'The'} answer is {answer}"
+    else:
+        told = world.outcome(machine.state.world, acted.action or 0)
     if acted["unchosen"]:
-        told = f"No rule chose an action{', so it is a guess' * (timeline.world.interface.idle < 0)}. {told}"
+        told = f"No rule chose an action{', so it is a guess' * (world.interface.idle < 0)}. {told}"
+    if machine.taught and not desk.replaying:
+        return f"{told}." + " What is your grade?" * machine.waiting
     ending = " The trial is cut off." if acted["cut_off"] else " The trial is over." * bool(acted["ended"])
     return f"{told}. Reward {figure(acted['reward'])}.{ending}"
 
@@ -30,6 +38,9 @@ def tell(timeline: Timeline, words: bool) -> str:
     now, events = timeline.now()
     if len(events.of(ACTED)):
         return tell_action(timeline, events)
+    skipped = timeline.history.journal[machine.changes - 1 : machine.changes]
+    if skipped and skipped[0].kind == "skip" and skipped[0].step == machine.clock.steps - 1 and not machine.clock.phase:
+        return "With no grade, nothing is learnt from that answer."
     return timeline.learner.explain(now, list(timeline.learner.phases)[machine.clock.ran], events, words)
 
 
@@ -52,7 +63,9 @@ def probe_lines(timeline: Timeline, situation: str, words: bool) -> list[Line]:
     moments = timeline.examiner.probe(bits)
     events = moments[-1].events
     acted = events.of(ACTED).last()
-    how = f" after {len(moments)} cycles" * (len(moments) > 1) + ", though no rule chose it" * bool(acted["unchosen"])
+    how = f" in cycle {len(moments)} of the probe" * (len(moments) > 1) + ", though no rule chose it" * bool(
+        acted["unchosen"]
+    )
     return [
         line((bits, "accent"), ("  " + vocabulary.describe(bits), "dim")),
         line("The frozen learner would answer ", (vocabulary.actions[acted.action or 0], "strong"), f"{how}."),

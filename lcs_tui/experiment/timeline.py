@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.events import Event, Events
@@ -15,6 +16,15 @@ from lcs_tui.experiment.history import History, Limits, Progress
 from lcs_tui.experiment.journal import Change, apply
 from lcs_tui.experiment.machine import FOR_EVER, Machine, Position
 
+WORTH_KEEPING = 10_000
+"""Phases."""
+BY_GRADES = Standard("teacher's grade", 1.0, "full marks on each of the last 5 grades", 5, 5, 1.0, flawless=True)
+
+
+def teachers_score(grades: list[float]) -> float:
+    latest = grades[-BY_GRADES.cases :]
+    return sum(latest) / (100 * len(latest)) if latest else 0.0
+
 
 class Timeline:
     def __init__(self, machine: Machine, history: History, curve: Curve, seconds: float = 0.0) -> None:
@@ -25,6 +35,8 @@ class Timeline:
         """CPU time spent learning."""
         self.revision = 0
         """Goes up whenever the state may have changed."""
+        self.before_forgetting: Callable[[], object] = lambda: None
+        """Called before a change in the past drops a future that took some work."""
         self._spare = Machine(machine.setup)
         self._phase_start: int | None = None if machine.clock.steps else 0
         """Where the last phase's events start in the trace; None if that cycle ran untraced."""
@@ -38,9 +50,32 @@ class Timeline:
         """Adds a point to the curve if one is due."""
         samples = self.record.samples
         if not samples or self.machine.clock.trials >= next_point(samples[-1].trial):
-            samples.append(take_sample(self.machine, self.examiner.sample(standard)))
+            samples.append(take_sample(self.machine, self._sample(standard)))
+
+    def _sample(self, standard: Standard) -> float:
+        return teachers_score(self.grades(BY_GRADES.cases)) if self.machine.taught else self.examiner.sample(standard)
+
+    def grades(self, latest: int | None = None) -> list[float]:
+        """The teacher's grades so far, or only the `latest`."""
+        journal = self.history.journal
+        backwards = (journal[place] for place in range(self.machine.changes - 1, -1, -1))
+        return list(islice((float(each.values["grade"]) for each in backwards if each.kind == "grade"), latest))[::-1]
+
+    @property
+    def standard(self) -> Standard:
+        return BY_GRADES if self.machine.taught else self.examiner.standard
+
+    def _passes(self, standard: Standard) -> bool:
+        if self.machine.taught:
+            return self.grades(BY_GRADES.cases) == [100] * BY_GRADES.cases
+        return self.examiner.passes(standard)
 
     # The present
+
+    @property
+    def waiting(self) -> bool:
+        """Whether nothing can run until the teacher grades the answer or skips it."""
+        return self.machine.waiting and not self.history.due(self.machine)
 
     @property
     def last_change(self) -> Change | None:
@@ -65,6 +100,8 @@ class Timeline:
             apply(machine, change)
             self._moved(self._phase_start)
             return []
+        if machine.waiting:
+            raise InputError("the answer is waiting for your grade")
         whole = machine.clock.phase == 0 or self._phase_start is not None
         started = time.thread_time()
         start = self.history.trace_phase(machine)
@@ -87,8 +124,8 @@ class Timeline:
         if until:
             until.arm(machine)
         try:
-            hit = until_solved and self.examiner.passes(standard)
-            while not (hit or limits.reached(machine)):
+            hit = until_solved and self._passes(standard)
+            while not (hit or limits.reached(machine) or self.waiting):
                 self._moved(None)
                 point, started, stopped = next_point(int(machine.clock.trials)), time.thread_time(), False
                 for _ in history.slices(machine, replace(limits, trials=min(limits.trials, point))):
@@ -112,11 +149,13 @@ class Timeline:
         *earlier, latest = (sample.score for sample in self.record.until(self.machine.clock.steps)[-2:])
         if until and until.value is not None and earlier:
             return earlier[0] < until.value <= latest or earlier[0] > until.value >= latest
-        return until_solved and standard.is_met(latest, slack=0.5) and self.examiner.passes(standard)
+        return until_solved and standard.is_met(latest, slack=0.5) and self._passes(standard)
 
     def trace_cycle(self, until: Breakpoint | None = None) -> bool:
         """Runs to the end of the cycle with its events kept. True if a breakpoint came first."""
         machine = self.machine
+        if self.waiting:
+            return False
         whole = machine.clock.phase == 0 or self._phase_start is not None
         trials = machine.clock.trials
         if until:
@@ -163,8 +202,8 @@ class Timeline:
     def go_to_trial(self, trial: int, progress: Progress | None = None) -> None:
         """Goes back to the end of that trial (0 is the start), or forward again along the known curve."""
         first, last = self.history.start.trials, max(self.record.samples[-1].trial, int(self.machine.clock.trials))
-        if not first <= trial <= last:
-            raise InputError(f"history reaches from trial {first:,} to {last:,}, not {trial:,}")
+        if not first <= trial <= last or trial != int(trial):
+            raise InputError(f"history has the whole trials from {first:,} to {last:,}, not {trial:,}")
         self._go_to_end(Limits(trials=trial), progress)
 
     def _go_to_end(self, limits: Limits, progress: Progress | None) -> None:
@@ -180,9 +219,15 @@ class Timeline:
 
     # Changing the course
 
+    def _warn_of_cut(self, position: Position) -> None:
+        furthest = max(self.machine.position.steps, self.record.samples[-1].step)
+        if len(self.history.journal) - position.changes > 1 or furthest - position.steps > WORTH_KEEPING:
+            self.before_forgetting()
+
     def _change(self, change: Change) -> None:
         machine, before = self.machine, self.machine.position
         change = replace(change, step=before.steps, trial=int(machine.clock.trials))
+        self._warn_of_cut(before)
         apply(machine, change)
         self.history.cut(before)
         self.history.journal.append(change)
@@ -199,6 +244,7 @@ class Timeline:
             return None
         change, spare = self.history.journal[changes - 1], self._spare
         before = Position(change.step, changes - 1)
+        self._warn_of_cut(before)
         spare.restore(self.history.before(FOR_EVER, before))
         self.history.run(spare, Limits(before.steps, changes=before.changes), progress)
         self._go(spare.shown_cycle, before, progress)

@@ -36,6 +36,15 @@ def write_save(
                 np.lib.format.write_array(member, np.ascontiguousarray(array), (1, 0), allow_pickle=False)
 
 
+def check_replaceable(path: Path) -> None:
+    """A save may replace a save, even a damaged one, but not someone's maze or notes."""
+    with place(path):
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(2) not in (b"", b"PK"):
+                    raise InputError("this file is not a save, so it will not be replaced by one")
+
+
 class Save:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive

@@ -2,7 +2,8 @@
 
 from lcs_tui.core.learner import Learner
 from lcs_tui.learners.holland.learner import Holland
+from lcs_tui.learners.pupil.learner import Pupil
 from lcs_tui.learners.tracker.learner import Tracker
 from lcs_tui.learners.xcs.learner import Xcs
 
-LEARNERS: dict[str, type[Learner]] = {learner.name: learner for learner in (Holland, Xcs, Tracker)}
+LEARNERS: dict[str, type[Learner]] = {learner.name: learner for learner in (Holland, Xcs, Tracker, Pupil)}

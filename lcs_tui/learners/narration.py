@@ -7,6 +7,7 @@ import numpy as np
 from lcs_tui.core.events import ACTED, DELETED, RATED, SENSED, Event, Events
 from lcs_tui.core.learner import Learner, Moment
 from lcs_tui.core.records import Array
+from lcs_tui.core.teacher import WORLD
 from lcs_tui.core.views import Line, count, figure, line, name_rules
 
 MOST_ROWS = 40
@@ -54,9 +55,8 @@ def name_pair(mated: Event) -> str:
 def action_heading(learner: Learner, now: Moment) -> Line:
     acted = now.events.of(ACTED).last()
     name = learner.vocabulary.actions[acted.action or 0]
-    return line(
-        f"Cycle {acted.cycle:,}: the action was ", (name, "strong"), f", for a reward of {figure(acted['reward'])}."
-    )
+    reward = f", for a reward of {figure(acted['reward'])}" * (now.run.teacher.desk.mode == WORLD)
+    return line(f"Cycle {acted.cycle:,}: the action was ", (name, "strong"), f"{reward}.")
 
 
 def rule_text(learner: Learner, now: Moment, rule: int | None, words: bool) -> str:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from textual import work
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.screen import Screen
 
 from lcs_tui.core.errors import InputError
@@ -22,11 +22,13 @@ from lcs_tui.ui.editing import Editing
 from lcs_tui.ui.filing import Filing
 from lcs_tui.ui.screens.dialog import Choice
 from lcs_tui.ui.screens.help import Help
+from lcs_tui.ui.teaching import Teaching
+from lcs_tui.ui.typeahead import OPENING, TypeAhead
 
 BEFORE_READY = {"toggle_run", "help", "quit", "next_pane", "zoom"}
 
 
-class Explorer(Debugging, Editing, Filing):
+class Explorer(Debugging, Editing, Filing, Teaching):
     BINDINGS = list(bindings())
 
     def __init__(self, plan: Plan, offer_resume: bool) -> None:
@@ -38,7 +40,7 @@ class Explorer(Debugging, Editing, Filing):
         # Paint first: importing and compiling the engine competes with the screen for Python.
         self.call_after_refresh(self._start)
 
-    @work
+    @work(group=OPENING)
     async def _start(self) -> None:
         self.refresh_bars()
         starting = asyncio.create_task(self.begin(lambda: self._plan))
@@ -58,7 +60,7 @@ class Explorer(Debugging, Editing, Filing):
         self.app.push_screen(Help(self.snapshot))
 
 
-class ExplorerApp(App[None]):
+class ExplorerApp(TypeAhead):
     CSS_PATH = "explorer.tcss"
     TITLE = "lcs"
 

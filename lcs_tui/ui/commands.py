@@ -12,6 +12,8 @@ class Command(NamedTuple):
     hint: str = ""
     """Its word in the key bar, where those of the highest `priority` number give way first."""
     priority: int = 0
+    desk: str = ""
+    """Its word on the teacher's desk."""
 
 
 GROUPS = {
@@ -19,7 +21,7 @@ GROUPS = {
         Command("space", "toggle_run", "Run or pause", "run"),
         Command("n", "phase", "Next phase", "phase", 1),
         Command("c", "cycle", "Next cycle", "cycle", 6),
-        Command("f", "trial", "Finish the trial", "trial", 9),
+        Command("f", "trial", "Finish the trial", "trial", 10),
         Command("+", "speed(1)", "Faster, up to flat out", "speed", 2),
         Command("-", "speed(-1)", "Slower, down to a phase a second"),
         Command("k", "breakpoint", "Run flat out until something happens", "until", 13),
@@ -28,7 +30,7 @@ GROUPS = {
     "Go back": (
         Command("b", "back", "Back a phase, or a change of yours", "back", 4),
         Command("B", "back_cycle", "Back a cycle"),
-        Command("u", "undo", "Undo your last change for good"),
+        Command("u", "undo", "Undo your last change or grade for good"),
         Command("j", "jump", "Jump to a trial (or pick one on the graph)"),
     ),
     "Ask": (
@@ -43,21 +45,31 @@ GROUPS = {
         Command("D", "clear", "Delete every unprotected rule"),
         Command("p", "protect", "Protect the rule from deletion, or stop"),
         Command("m", "post", "Post a message on the board"),
-        Command("s", "settings", "Settings and presets", "settings", 8),
+        Command("s", "settings", "Settings and presets", "settings", 9),
         Command("F", "freeze", "Freeze the learner, or let it learn again"),
+    ),
+    "Teach": (
+        Command("y", "grade('100')", "Grade 100; or type any grade and enter", desk="100"),
+        Command("i", "grade('0')", "Grade 0, for incorrect", desk="0"),
+        Command(",", "skip", "Skip this grade", desk="skip"),
+        Command("h", "hint", "Hint: mark positions, or show the right answer", desk="hint"),
+        Command("T", "target", "Target: have the screen suggest each grade", desk="target"),
+        Command("G", "pose", "Give a problem of your own", desk="problem"),
+        Command("P", "practise", "Practise: replay your grades at full speed", desk="practise"),
+        Command("t", "teach", "Be the teacher, or hand back to the world", "teach", 7, desk="hand back"),
     ),
     "Look": (
         Command("tab", "next_pane(1)", "Next pane"),
         Command("z", "zoom", "Zoom the pane"),
         Command("v", "words", "Bits or words"),
-        Command("g", "graph", "Graph: score, reward, error, rules, generality"),
+        Command("g", "graph", "Graph: score, reward, error, rules, generality, grades"),
         Command("/", "filter", "Filter the rules"),
         Command(">", "sort(1)", "Sort by the next column"),
         Command("<", "sort(-1)", "Sort by the previous column"),
         Command("R", "reverse", "Reverse the order"),
     ),
     "Files": (
-        Command("o", "open", "Open a world", "open", 7),
+        Command("o", "open", "Open a world", "open", 8),
         Command("l", "learner", "Change the learner", "learner", 14),
         Command("ctrl+s", "save", "Save"),
         Command("O", "saves", "Open a save, or a run that you left"),
@@ -72,4 +84,4 @@ COMMANDS = [command for group in GROUPS.values() for command in group]
 def bindings() -> list[Binding]:
     listed = [(command.key, command.action) for command in COMMANDS]
     extra = [("=", "speed(1)"), ("shift+tab", "next_pane(-1)"), ("escape", "escape"), ("ctrl+c", "quit")]
-    return [Binding(key, action, show=False) for key, action in listed + extra]
+    return [Binding("comma" if key == "," else key, action, show=False) for key, action in listed + extra]

@@ -17,6 +17,7 @@ from lcs_tui.ui.panes.graph import GraphPane
 from lcs_tui.ui.screens.dialog import Choice, Picker, Prompt
 from lcs_tui.ui.screens.inspector import Inspector
 from lcs_tui.ui.screens.reader import Reader
+from lcs_tui.ui.typeahead import OPENING
 
 REPLAYING = "Replaying"
 
@@ -70,6 +71,7 @@ class Debugging(Panels):
     def action_undo(self) -> None:
         def undo(experiment: Experiment) -> object:
             if change := experiment.undo_change(self.engine.progress):
+                self.pen.last = None
                 self.post_message(self.Told(f"Undone: you had {change}."))
             return change
 
@@ -78,7 +80,7 @@ class Debugging(Panels):
     def on_graph_pane_jumped(self, event: GraphPane.Jumped) -> None:
         self._move(lambda experiment: experiment.go_to_trial(event.trial, self.engine.progress), False, REPLAYING)
 
-    @work
+    @work(group=OPENING)
     async def action_jump(self) -> None:
         async def check(text: str) -> str:
             number(text, "the trial")
@@ -88,7 +90,7 @@ class Debugging(Panels):
         if text := await self.app.push_screen_wait(Prompt("Jump", "To the end of which trial? 0 is the start.", check)):
             self.on_graph_pane_jumped(GraphPane.Jumped(int(number(text, "the trial"))))
 
-    @work
+    @work(group=OPENING)
     async def action_breakpoint(self) -> None:
         self.pause()
         blanks = {"rule": "a rule", "pattern": "a pattern", "value": "a value"}
@@ -96,14 +98,17 @@ class Debugging(Panels):
         if not (choice := await self.app.push_screen_wait(Picker("Run flat out until", choices))):
             return
         kind = str(choice.value)
-        takes, text = KINDS[kind][1], ""
+        takes, text, standard = KINDS[kind][1], "", await self.ask(lambda experiment: experiment.standard)
 
         def read(text: str) -> Breakpoint:
             if takes == "pattern":
                 self.engine.experiment.learner.draft().parse_message(text)
                 return Breakpoint(kind, pattern=" ".join(text.split()))
             if takes == "value":
-                return Breakpoint(kind, value=number(text, "the score", whole=False))
+                value, best = number(text, "the score", whole=False), standard.optimum
+                if best is not None and (value < best if standard.lower_is_better else value > best):
+                    raise InputError(f"the best possible score is {best:.6g}")
+                return Breakpoint(kind, value=value)
             return Breakpoint(kind, rule=int(number(text, "the rule")) if text.strip() else None)
 
         async def check(text: str) -> str:
@@ -113,7 +118,7 @@ class Debugging(Panels):
             notes = {
                 "rule": "Which rule? Leave it empty for any.",
                 "pattern": "A condition, in bits or words.",
-                "value": "Which score?",
+                "value": f"Which score, in {standard.unit}?",
             }
             suggestion = str(self.table.pinned or "") * (takes == "rule" and kind != "born")
             answer = await self.app.push_screen_wait(
@@ -125,9 +130,10 @@ class Debugging(Panels):
         self.engine.until, self.engine.running = read(text), True
         self.engine.wake()
 
-    async def _read(self, heading: str, job: Callable[[Experiment], list[Line]]) -> None:
+    async def _read(self, heading: str, job: Callable[[Experiment], list[Line]], *label: str) -> None:
         try:
-            lines = await self.ask(job, REPLAYING)
+            # Compiling cannot be interrupted, but its result can be dropped.
+            lines, _ = await self.ask(lambda experiment: (job(experiment), self.engine.progress(1.0)), *label)  # type: ignore[func-returns-value]
         except Cancelled:
             return
         while rule := await self.app.push_screen_wait(Reader(heading, lines)):
@@ -143,17 +149,19 @@ class Debugging(Panels):
             self.table.pin(rule)
             rule = await self.app.push_screen_wait(Inspector(self.engine, rule, lines))
 
-    @work(exclusive=True, group="reading")
+    @work(group=OPENING)
     async def action_inspect(self) -> None:
         self.pause()
         await self._inspect(self.table.rule)
 
-    @work(exclusive=True, group="reading")
+    @work(group=OPENING)
     async def action_why(self) -> None:
         self.pause()
-        await self._read("Why", lambda experiment: why_lines(experiment, self.engine.view.words, self.engine.progress))
+        await self._read(
+            "Why", lambda experiment: why_lines(experiment, self.engine.view.words, self.engine.progress), REPLAYING
+        )
 
-    @work(exclusive=True, group="reading")
+    @work(group=OPENING)
     async def action_probe(self) -> None:
         self.pause()
         learner = self.engine.experiment.learner

@@ -15,6 +15,7 @@ from lcs_tui.ui.panes.rules import RuleTable
 from lcs_tui.ui.screens.dialog import Prompt
 from lcs_tui.ui.screens.rule_form import RuleForm
 from lcs_tui.ui.screens.settings_form import SettingsForm
+from lcs_tui.ui.typeahead import OPENING
 
 FILTER_NOTE = (
     "Text in a rule; a mark (winning, matched, new, dying, protected); an origin (given, covered, bred, typed); "
@@ -44,11 +45,11 @@ class Editing(Panels):
         if written := await self.app.push_screen_wait(form):
             self.table.pin(written)
 
-    @work(exclusive=True, group="form")
+    @work(group=OPENING)
     async def action_add(self) -> None:
         await self._write_rule(None)
 
-    @work(exclusive=True, group="form")
+    @work(group=OPENING)
     async def action_edit(self) -> None:
         if rule := self._chosen():
             await self._write_rule(rule)
@@ -69,7 +70,7 @@ class Editing(Panels):
     def action_freeze(self) -> None:
         self.do(lambda experiment: experiment.freeze(not experiment.machine.clock.frozen))
 
-    @work(exclusive=True, group="form")
+    @work(group=OPENING)
     async def action_post(self) -> None:
         async def check(text: str) -> str:
             return f"As bits, with its tag: {self.engine.experiment.learner.draft().parse_posting(text)}"
@@ -82,7 +83,7 @@ class Editing(Panels):
         note = f"A name{f' ({names}, or a new one)' * bool(names)} or bits. Rules read it in the next match phase."
         await self.app.push_screen_wait(Prompt("Post a message", note, check, post))
 
-    @work(exclusive=True, group="form")
+    @work(group=OPENING)
     async def action_settings(self) -> None:
         async def apply(values: dict[str, Value]) -> None:
             await self.ask(lambda experiment: experiment.set(**values))
@@ -114,7 +115,7 @@ class Editing(Panels):
     def action_words(self) -> None:
         self.look(words=not self.engine.view.words)
 
-    @work(exclusive=True, group="form")
+    @work(group=OPENING)
     async def action_filter(self) -> None:
         view = self.engine.view
 

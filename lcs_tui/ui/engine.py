@@ -101,6 +101,7 @@ class Engine:
         """A job. The run under way is kept until the new one has opened."""
         experiment, first = Experiment.start(plan), not self.ready
         self._scores = self._baseline(experiment)
+        experiment.before_forgetting = self._keep_branch
         self.experiment, self._autosave, self._saved = experiment, Autosave(experiment), time.monotonic()
         self._settings, self._scored = experiment.settings, (-1, 0.0)
         if first:
@@ -110,6 +111,15 @@ class Engine:
         """A job."""
         self._saved = time.monotonic()
         return self._autosave.write() if self._autosave else None
+
+    def _keep_branch(self) -> None:
+        try:
+            self.autosave()
+        except InputError as error:
+            self._listener.notice(f"The future that this replaces could not be kept: {error}")
+        else:
+            self._autosave = Autosave(self.experiment)
+            self._listener.notice("The future that this replaces is kept; O lists it.")
 
     def close(self) -> Path | None:
         """Stops the thread and saves the run. An engine that has no run yet may be left compiling."""
@@ -178,6 +188,9 @@ class Engine:
         self._owed %= 1
         if not amount:
             return
+        if experiment.waiting:
+            self._stale, self.running, self.until, self.by_phase = True, False, None, True
+            return
         self._stale, self.by_phase = True, speed.unit == "phase" and not until
         if self.by_phase:
             experiment.step()
@@ -194,7 +207,12 @@ class Engine:
             self._listener.notice(f"Stopped: {until}.")
 
     def _baseline(self, experiment: Experiment) -> Scores:
-        return Scores(experiment.examiner.standard, experiment.examiner.chance(), experiment.curve()[-1].score, False)
+        return Scores(
+            experiment.examiner.standard,
+            experiment.examiner.chance(),
+            experiment.examiner.sample(experiment.examiner.standard),
+            False,
+        )
 
     def _show(self) -> None:
         experiment, now = self.experiment, time.monotonic()
@@ -215,6 +233,6 @@ class Engine:
                 raise Cancelled
 
         with suppress(Cancelled):
-            self._scores = replace(self._scores, now=self.experiment.score(yield_to_keys), exact=True)
+            self._scores = replace(self._scores, now=self.experiment.examiner.score(yield_to_keys), exact=True)
             self._scored = self.experiment.revision, 0.0
             self._show()

@@ -18,8 +18,10 @@ from lcs_tui.formats import library
 from lcs_tui.formats.files import write_text
 from lcs_tui.learners import LEARNERS
 from lcs_tui.ui.panels import Panels
+from lcs_tui.ui.panes.desk import Pen
 from lcs_tui.ui.screens.dialog import Choice, Picker, Prompt
 from lcs_tui.ui.snapshot import View
+from lcs_tui.ui.typeahead import OPENING
 
 COMPILING = "Compiling the engine for this learner and world. The first time only, it takes up to 20 s"
 KEPT = "The present run is kept: O lists it."
@@ -46,7 +48,8 @@ class Filing(Panels):
         except InputError as error:
             self.tell(str(error), wrong=True)
             return
-        self._saved_as = None
+        self._saved_as, self.pen = None, Pen()
+        self.graph.show_measure("grades" if self.engine.experiment.machine.taught else "score")
         self.table.pin(None)
         self.look()
 
@@ -63,14 +66,14 @@ class Filing(Panels):
             return False if choice and choice.value is False else None
         return True
 
-    @work(exclusive=True, group="leaving")
+    @work(group=OPENING)
     async def action_quit(self) -> None:
         self.engine.cancelled = True
         if (keep := await self._may_leave()) is not None:
             self.engine.discarded = not keep
             self.app.exit()
 
-    @work(exclusive=True, group="leaving")
+    @work(group=OPENING)
     async def action_open(self) -> None:
         self.pause()
         choices = [Choice(entry.world, entry.world, entry.about) for entry in library.entries()]
@@ -89,7 +92,7 @@ class Filing(Panels):
         if source:
             await self.begin(lambda: plan(os.path.expanduser(str(source).strip())))  # noqa: PTH111 (Path's raises)
 
-    @work(exclusive=True, group="leaving")
+    @work(group=OPENING)
     async def action_learner(self) -> None:
         self.pause()
         setup = self.engine.experiment.setup
@@ -100,7 +103,7 @@ class Filing(Panels):
             worlds = {name: settings[name] for name in setup.world.settings.declared()}
             await self.begin(lambda: Plan(prepare(setup.spec, str(choice.value), seed=setup.seed, settings=worlds)))
 
-    @work(exclusive=True, group="leaving")
+    @work(group=OPENING)
     async def action_restart(self) -> None:
         self.pause()
         setup, fresh = self.engine.experiment.setup, secrets.randbelow(100_000)
@@ -128,7 +131,7 @@ class Filing(Panels):
             await self.begin(lambda: plan(path, kind="save"))
         return isinstance(path, Path)
 
-    @work(exclusive=True, group="leaving")
+    @work(group=OPENING)
     async def action_saves(self) -> None:
         self.pause()
         folders = [
@@ -171,14 +174,14 @@ class Filing(Panels):
         setup = self.engine.experiment.setup
         return f"{Path(setup.spec.name).name}-{setup.learner_name}"
 
-    @work(exclusive=True, group="form")
+    @work(group=OPENING)
     async def action_save(self) -> None:
         self.pause()
         self._saved_as = (
             await self._write("Save", self._saved_as or Path(f"{self._stem()}.lcs"), Experiment.save) or self._saved_as
         )
 
-    @work(exclusive=True, group="form")
+    @work(group=OPENING)
     async def action_export(self) -> None:
         self.pause()
         picture = self.app.export_screenshot(title="lcs")

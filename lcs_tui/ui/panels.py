@@ -18,6 +18,7 @@ from lcs_tui.experiment.telling import NOTHING_YET
 from lcs_tui.ui.engine import SPEEDS, Cancelled, Engine, Listener
 from lcs_tui.ui.panes.bars import KeyBar, SentenceBar, StatusBar
 from lcs_tui.ui.panes.board import BoardPane
+from lcs_tui.ui.panes.desk import Desk, Pen
 from lcs_tui.ui.panes.graph import GraphPane
 from lcs_tui.ui.panes.pane import Pane
 from lcs_tui.ui.panes.rules import RuleTable
@@ -53,6 +54,7 @@ class Panels(Screen[None]):
         )
         self.panes: tuple[Pane, ...] = (self.table, self.board, self.world, self.graph)
         self._status, self._sentence, self._keys = StatusBar(), SentenceBar(), KeyBar()
+        self.desk, self.pen = Desk("desk"), Pen()
         self.snapshot: Snapshot | None = None
         self._newest: Snapshot | None = None
         self.opening = ""
@@ -67,7 +69,9 @@ class Panels(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self._status
         yield Horizontal(
-            Vertical(self.table, self.board, id="left"), Vertical(self.world, self.graph, id="right"), id="panes"
+            Vertical(self.desk, self.table, self.board, id="left"),
+            Vertical(self.world, self.graph, id="right"),
+            id="panes",
         )
         yield self._sentence
         yield self._keys
@@ -140,6 +144,7 @@ class Panels(Screen[None]):
         width, height = self.size
         right = max(32, min(width * 2 // 5, 80))
         self.query_one("#right").styles.width = "1fr" if self.zoomed else right
+        self.desk.display = bool(self.snapshot and self.snapshot.asking)
         rows = height - 4
         most = max(rows - (6 if rows < 30 else 11), 3)
         wanted = self.world.wanted_height(self.snapshot.picture, right, most) if self.snapshot else min(14, most)
@@ -150,6 +155,8 @@ class Panels(Screen[None]):
         state = ("running" + f" until {engine.until}" * bool(engine.until)) if engine.running else "paused"
         self._status.update(self.opening, snapshot, state)
         self._keys.update(engine.running, "flat out" if engine.until else str(engine.speed))
+        if snapshot and snapshot.asking:
+            self.desk.update(snapshot.asking, self.pen)
         if busy and (waited := time.monotonic() - busy[1]) > PATIENCE:
             progress = f"{waited:.0f} s" if engine.share is None else f"{engine.share:.0%} (esc cancels)"
             self._sentence.say(f"{busy[0]}… {progress}", "warning")

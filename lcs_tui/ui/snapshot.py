@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.events import ACTED
+from lcs_tui.core.learner import Moment
 from lcs_tui.core.records import Array
+from lcs_tui.core.teacher import MODES
 from lcs_tui.core.ternary import matching_rows
-from lcs_tui.core.views import Notice, Picture
+from lcs_tui.core.views import Notice, Picture, figure, line
 from lcs_tui.core.world import Standard
-from lcs_tui.experiment.curve import Point, points
+from lcs_tui.experiment.curve import Point, Sample, points
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.journal import find_slot
 from lcs_tui.experiment.setup import Setup
@@ -42,6 +44,19 @@ class Graph:
     ghost: list[Point]
     changes: list[int]
     trial: int
+    grades: list[float]
+
+
+@dataclass(frozen=True)
+class Asking:
+    """What a teacher is looking at."""
+
+    mode: str
+    problem: str
+    answer: str
+    is_string: bool
+    waiting: bool
+    grades: int
 
 
 @dataclass(frozen=True)
@@ -60,6 +75,7 @@ class Snapshot:
     lit: Array | None
     """The squares on which the selected rule matches."""
     graph: Graph
+    asking: Asking | None
 
 
 def _sentence(experiment: Experiment, view: View, running: bool, by_phase: bool) -> str:
@@ -72,6 +88,40 @@ def _sentence(experiment: Experiment, view: View, running: bool, by_phase: bool)
     return told
 
 
+def ask_of(experiment: Experiment, words: bool) -> Asking | None:
+    machine, vocabulary = experiment.machine, experiment.learner.vocabulary
+    if not machine.taught:
+        return None
+    problem = experiment.learner.situation(machine.run)
+    answer = vocabulary.actions[machine.run.port.signals.action] if machine.waiting else ""
+    mode, is_string = MODES[machine.run.teacher.desk.mode], bool(experiment.world.interface.answer_bits)
+    return Asking(
+        mode,
+        vocabulary.describe(problem) if words else problem,
+        answer,
+        is_string,
+        machine.waiting,
+        len(experiment.grades()),
+    )
+
+
+def _picture(experiment: Experiment, now: Moment) -> Picture:
+    """The world's own, unless the world has no part in what is being taught."""
+    machine = experiment.machine
+    if not (machine.run.teacher.desk.aside or (machine.taught and experiment.world.interface.answer_bits)):
+        return experiment.world.picture(machine.state.world, experiment.learner.insight(now))
+    lines = [
+        line(
+            (question.problem[:24], "dim"),
+            " → ",
+            question.answer,
+            (f" {figure(grade):>4}", "good" if grade == 100 else "warning"),
+        )
+        for question, grade in experiment.lessons(10)
+    ]
+    return Picture("your grades, newest first", lines or [line(("Only you know the right answer.", "dim"))], height=8)
+
+
 def _lit(experiment: Experiment, rule: int | None) -> Array | None:
     machine, learner = experiment.machine, experiment.learner
     try:
@@ -80,6 +130,11 @@ def _lit(experiment: Experiment, rule: int | None) -> Array | None:
         return None
     squares = experiment.world.squares(machine.state.world) if pattern else None
     return squares[0][matching_rows(pattern, squares[1])] if squares and pattern else None
+
+
+def _worlds_points(samples: list[Sample]) -> list[Point]:
+    """Grades have a graph of their own, for they are not in the world's unit."""
+    return points([sample for sample in samples if not sample.taught])
 
 
 def take_snapshot(experiment: Experiment, view: View, scores: Scores, running: bool, by_phase: bool) -> Snapshot:
@@ -98,7 +153,15 @@ def take_snapshot(experiment: Experiment, view: View, scores: Scores, running: b
         view.words,
         list_rules(learner, now, view.order, view.words, running and not by_phase),
         learner.board(now, view.words),
-        experiment.world.picture(experiment.machine.state.world, learner.insight(now)),
+        _picture(experiment, now),
         _lit(experiment, view.selected),
-        Graph(scores, points(record.samples), points(record.ghost), changes, experiment.trials),
+        Graph(
+            scores,
+            _worlds_points(record.samples),
+            _worlds_points(record.ghost),
+            changes,
+            experiment.trials,
+            experiment.grades(),
+        ),
+        ask_of(experiment, view.words),
     )

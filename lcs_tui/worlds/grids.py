@@ -20,17 +20,22 @@ class Alphabet(NamedTuple):
 class Row(NamedTuple):
     line: int
     cells: str
+    has_words: bool
 
 
 def _is_title(row: Row, alphabet: Alphabet, width: int) -> bool:
-    """Mostly not map symbols. A row of the map's own width that has free squares is a mistyped row instead."""
+    """Mostly not map symbols. Anything that could be a mistyped row is not one, so that it gets an error."""
     foreign = sum(cell not in alphabet.symbols for cell in row.cells)
-    return 3 * foreign > len(row.cells) and not (len(row.cells) == width and ".." in row.cells)
+    varied = len(set(row.cells)) > 2 or set(row.cells) <= set("-=_")
+    return 3 * foreign > len(row.cells) and varied and (len(row.cells) != width or row.has_words)
 
 
 def read_blocks(text: str, alphabet: Alphabet, each_titled: bool) -> list[list[Row]]:
     """The rows of `text`, in the blocks that empty lines divide them into."""
-    rows = [Row(number, _SEPARATORS.sub("", line).upper()) for number, line in enumerate(text.splitlines(), 1)]
+    rows = [
+        Row(number, _SEPARATORS.sub("", line).upper(), bool(re.search(r"\w\w \w", line)))
+        for number, line in enumerate(text.splitlines(), 1)
+    ]
     width = next((len(row.cells) for row in rows if row.cells and set(row.cells) <= set(alphabet.symbols)), 0)
     blocks: list[list[Row]] = [[]]
     for row in rows:

@@ -86,13 +86,17 @@ class Multiplexer(World):
 
     def picture(self, state: MultiplexerState, insight: Insight) -> Picture:
         address, data, named = self._read(state)
-        lines = [line(("address ", "dim"), (address, "accent"), f" names d{named}"), line()]
+        lines = [line(("address    ", "dim"), (address, "accent"), f" names d{named}"), line()]
         start = named // 64 * 64
         for row in range(start, min(start + 64, len(data)), 16):
-            label, bits, place = (f"d{row:<5}  ", "dim"), data[row : row + 16], named - row
+            label, bits, place = (
+                (f"d{row}-{min(row + 16, len(data)) - 1}".ljust(11), "dim"),
+                data[row : row + 16],
+                named - row,
+            )
             if 0 <= place < 16:
                 lines.append(line(label, bits[:place], (bits[place], "chosen"), bits[place + 1 :]))
-                lines.append(line(" " * (8 + place), ("▲", "accent")))
+                lines.append(line(" " * (11 + place), ("▲", "accent")))
             else:
                 lines.append(line(label, bits))
         answer = state.question.answer
@@ -103,7 +107,7 @@ class Multiplexer(World):
             if str(answer) == data[named]
             else (f"{answer} ✗ wrong", "bad")
         )
-        return Picture("answer with the named bit", [*lines, line(("answer  ", "dim"), verdict)])
+        return Picture("answer with the named bit", [*lines, line(("answer     ", "dim"), verdict)])
 
     def outcome(self, state: MultiplexerState, action: int) -> str:
         address, data, named = self._read(state)

@@ -24,6 +24,8 @@ class User:
     async def settle(self):
         for _ in range(2):
             await self.pilot.pause(0)
+            while self.app.typed and self.app.is_running:
+                await asyncio.sleep(0.002)
             await asyncio.wrap_future(self.explorer.engine.submit(lambda: None))
 
     async def press(self, *keys):

@@ -49,6 +49,7 @@ def test_a_maze_reads_however_it_is_saved(write, text):
         ("OOO\n.F\nOOO", "line 2 has 2 squares, but line 1 has 3"),
         ("OOXO\n.F..", "line 1, square 3: unknown character 'X'"),
         ("OOOO\n.F..\n\nxxxx\n....", "line 4, square 1: unknown character 'X'"),
+        ("XXXX\nO.FO\nOOOO", "line 1, square 1: unknown character 'X'"),
         ("O.\n..", "no food"),
         ("OOOOOO\nO.OF.O\nOOOOOO", "no food can be reached from row 2, column 2"),
         ("", "no map"),

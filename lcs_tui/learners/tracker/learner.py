@@ -80,12 +80,6 @@ class Tracker(Learner):
     def delete(self, state: TrackerState, run: Run, slot: int) -> None:
         cycle.delete(state, run, slot)
 
-    def make_room(self, state: TrackerState, run: Run) -> None:
-        sniffs, slots = state.population.rules, living(state.population)
-        worst_first = slots[np.lexsort((-sniffs["tries"][slots], sniffs["ratio"][slots], sniffs["protected"][slots]))]
-        for slot in worst_first[: max(len(slots) - state.settings.population, 0)]:
-            self.delete(state, run, int(slot))
-
     def insight(self, now: Moment) -> Insight:
         # Its liking for a sniff does not end when that sniff fails here, so this comes from the rules.
         sniffs, ratings = now.state.population.rules, np.zeros(self.interface.actions)

@@ -37,6 +37,8 @@ class XcsState(NamedTuple):
         if phase == SENSE:
             sense(world, run)
             announce(run.trace, run.port.situation)
+            if run.port.signals.new_trial:
+                clear(self.previous_set)
         elif phase == MATCH:
             match(self, run)
         elif phase == PREDICT:
@@ -206,7 +208,7 @@ def breed(xcs: XcsState, run: Run) -> None:
         if known:
             run_genetic_algorithm(xcs, run, xcs.action_set, run.port.situation)
     clear(xcs.previous_set)
-    if not known and not run.port.signals.ended:
+    if not known:
         for slot in members(xcs.action_set):
             include(xcs.previous_set, slot)
         copy(xcs.previous_situation, run.port.situation)

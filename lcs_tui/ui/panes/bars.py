@@ -55,7 +55,7 @@ class KeyBar(Canvas, can_focus=False):
             "speed": speed if self.size.width > 90 else speed.replace(" cycles", ""),
         }
         shown = [each._replace(hint=changing.get(each.hint, each.hint)) for each in COMMANDS if each.hint]
-        while len(shown) > 2 and sum(len(each.key) + len(each.hint) + 3 for each in shown) > self.size.width + 1:
+        while len(shown) > 2 and sum(len(each.key) + len(each.hint) + 3 for each in shown) > self.size.width:
             shown.remove(max(shown, key=lambda command: command.priority))
         parts, self._stops = [], []
         for command in shown:

@@ -8,6 +8,7 @@ from textual.message import Message
 
 from lcs_tui.core.views import Line, figure, line
 from lcs_tui.experiment.curve import Point
+from lcs_tui.experiment.timeline import BY_GRADES, teachers_score
 from lcs_tui.ui.chart import Chart, Level, Series, brief
 from lcs_tui.ui.panes.pane import Pane
 from lcs_tui.ui.snapshot import Graph, Snapshot
@@ -45,8 +46,11 @@ class GraphPane(Pane):
     _chart: Chart | None = None
 
     def next_measure(self) -> None:
-        names = list(MEASURES)
-        self.measure = names[(names.index(self.measure) + 1) % len(names)]
+        names = [*MEASURES, *["grades"] * bool(self.snapshot and (self.snapshot.graph.grades or self.snapshot.asking))]
+        self.show_measure(names[(names.index(self.measure) + 1) % len(names)] if self.measure in names else "score")
+
+    def show_measure(self, measure: str) -> None:
+        self.measure = measure
         self.redraw()
 
     def _point_at(self, trial: float) -> None:
@@ -119,8 +123,24 @@ class GraphPane(Pane):
         solved = " ✓ solved" * (scores.exact and scores.standard.is_met(scores.now))
         return f"score {'' if scores.exact else '≈'}{figure(scores.now)}{solved}"
 
+    def _draw_grades(self, grades: list[float]) -> None:
+        series, levels = (
+            Series(range(1, len(grades) + 1), grades, "accent"),
+            [Level(0, "", "dim"), Level(100, "full marks", "good")],
+        )
+        self._chart = None
+        self.show(Chart([series], levels, 1, max(len(grades), 10), *self.size).lines())
+        score = f"score {figure(teachers_score(grades))}" * bool(grades)
+        self.label(
+            "Reward · your grades",
+            score + " ✓ solved" * (len(grades) >= BY_GRADES.cases and teachers_score(grades) == 1),
+        )
+
     def draw(self, snapshot: Snapshot) -> None:
         graph, height = snapshot.graph, self.size.height
+        if self.measure == "grades":
+            self._draw_grades(graph.grades)
+            return
         roomy, has_axis = height >= 7, height >= 5
         self._chart = chart = self._plot(graph, height - roomy - has_axis)
         uprights = [(trial, "╎", "warning") for trial in set(graph.changes)]

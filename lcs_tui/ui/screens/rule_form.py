@@ -72,7 +72,7 @@ class RuleForm(Dialog[int]):
         learner, unfinished = self._learner.draft(), not typed["then"].strip()
         if unfinished and not typed["if"].strip():
             return []
-        spec = self._parse(learner, typed | {"then": learner.vocabulary.actions[0]} if unfinished else typed)
+        spec = self._parse(learner, typed | {"then": learner.plain_action()} if unfinished else typed)
         forms = [learner.write(spec, words) for words in (True, False)]
         readings = [
             line((condition if unfinished else f"{condition} → {action}", "dim")) for condition, action in forms

@@ -1,0 +1,68 @@
+"""`lcs run --teacher`: a line of `PROBLEM ANSWER` out, a line with a grade in."""
+
+import signal
+import sys
+from types import FrameType
+
+import click
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.experiment.experiment import Experiment
+
+LONGEST_LINE = 10_000
+
+
+def _read_line() -> str:
+    """Empty at the end of input, and after a signal: waiting for a teacher is no reason to ignore one."""
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        noting[number](number, frame)
+        raise KeyboardInterrupt
+
+    numbers = (getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name))
+    noting = {number: handler for number in numbers if callable(handler := signal.getsignal(number))}
+    try:
+        for number in noting:
+            signal.signal(number, interrupt)
+        return sys.stdin.buffer.readline(LONGEST_LINE).decode("utf-8-sig", "replace")
+    except KeyboardInterrupt:
+        return ""
+    finally:
+        for number, handler in noting.items():
+            signal.signal(number, handler)
+
+
+def _obey(experiment: Experiment, line: str) -> None:
+    first, _, rest = " ".join(line.split()).partition(" ")
+    if first.lower() == "skip":
+        experiment.skip()
+    elif first.lower() == "pose":
+        experiment.pose(rest)
+    else:
+        experiment.grade(first.removesuffix("%"), rest)
+
+
+def be_taught(experiment: Experiment, goal: int, until_solved: bool, caught: list[int]) -> None:
+    """Until the input ends. A person is asked again after a bad grade; a program's mistake ends the run."""
+    if not experiment.machine.taught:
+        experiment.teach()
+    number = 0
+    while experiment.trials < goal and not (until_solved and experiment.solved()):
+        question = experiment.question(lambda: bool(caught))
+        if caught:
+            return
+        try:
+            click.echo(" ".join(question))
+        except BrokenPipeError:
+            return
+        line = "\n"
+        while line.isspace():
+            line, number = _read_line(), number + 1
+        if not line:
+            return
+        try:
+            _obey(experiment, line)
+        except InputError as error:
+            if not sys.stdin.isatty():
+                raise InputError(f"stdin, line {number}: {error}") from None
+            click.echo(f"lcs: {error}", err=True)

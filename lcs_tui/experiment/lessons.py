@@ -1,0 +1,117 @@
+"""The teacher's changes to a run: taking over, grading, hinting, posing a problem and asking for practice."""
+
+from collections.abc import Callable, Mapping
+
+from lcs_tui.core.bits import to_bits
+from lcs_tui.core.errors import InputError, quote, unknown
+from lcs_tui.core.settings import Setting, Value
+from lcs_tui.core.teacher import MODES, MOST_LESSONS, WORLD, take_lesson
+from lcs_tui.core.views import count, figure
+from lcs_tui.experiment.machine import Machine
+
+GRADE = Setting(0.0, "", 0, 100)
+ROUNDS = Setting(1, "", 1, 10_000)
+Values = Mapping[str, Value]
+
+
+def parse_hint(machine: Machine, text: str) -> tuple[int, int, int]:
+    """Marks (+ right, - wrong, . unmarked) or the right answer: the bits right and wrong, and the answer or -1."""
+    text, width, given = text.strip(), machine.setup.world.interface.answer_bits, int(machine.run.port.signals.action)
+    if not text:
+        return 0, 0, -1
+    if width and set(text) <= set("+-."):
+        if len(text) != width:
+            raise InputError(f"the marks {quote(text)} have {len(text)} positions; the answer has {width}")
+        right, wrong = (int("".join("01"[mark == wanted] for mark in text), 2) for wanted in "+-")
+        return right, wrong, -1
+    shown = machine.learner.vocabulary.parse_action(text)
+    wrong = (shown ^ given) * bool(width)
+    return (2**width - 1) ^ wrong, wrong, shown
+
+
+def _require_waiting(machine: Machine) -> None:
+    if not machine.waiting:
+        raise InputError("no answer is waiting for a grade")
+
+
+def _grade(machine: Machine, hint: str, values: Values) -> None:
+    _require_waiting(machine)
+    grade, (right, wrong, shown) = float(GRADE.parse("a grade", values["grade"])), parse_hint(machine, hint)
+    teacher, signals = machine.run.teacher, machine.run.port.signals
+    desk, lesson = teacher.desk, teacher.lessons[int(teacher.desk.taken - 1) % MOST_LESSONS]
+    lesson.graded, lesson.grade, lesson.right, lesson.wrong = True, grade, right, wrong
+    # A graded trial has its outcome, even if it was cut off.
+    signals.reward, signals.right, signals.wrong, signals.cut_off = grade / 100 * desk.full_marks, right, wrong, False
+    machine.run.tally.reward += signals.reward
+    if shown not in (-1, signals.action):
+        # The right answer is a lesson too, which the learner is led through at once.
+        desk.next_lesson, desk.practice = desk.taken, 1
+        take_lesson(teacher, machine.run.port.situation, shown)
+        lesson = teacher.lessons[int(desk.next_lesson) % MOST_LESSONS]
+        lesson.graded, lesson.grade = True, 100.0
+    desk.settled, desk.waiting = desk.taken, False
+    desk.first_lesson = max(desk.first_lesson, desk.taken - MOST_LESSONS)
+
+
+def _pass_over(machine: Machine) -> None:
+    """Forgets the steps that await a grade, and lets the cycle end without learning."""
+    desk = machine.run.teacher.desk
+    desk.taken = desk.settled
+    if desk.waiting:
+        desk.waiting, desk.skipped = False, machine.clock.phase != 0
+        machine.run.port.signals.new_trial = True
+
+
+def _skip(machine: Machine, _text: str, _values: Values) -> None:
+    _require_waiting(machine)
+    _pass_over(machine)
+
+
+def _teach(machine: Machine, mode: str, _values: Values) -> None:
+    if mode not in MODES:
+        raise unknown("way of teaching", mode, MODES)
+    desk = machine.run.teacher.desk
+    desk.mode = MODES.index(mode)
+    if desk.mode == WORLD:
+        _pass_over(machine)
+        desk.posed, desk.practice = False, 0
+
+
+def _pose(machine: Machine, problem: str, _values: Values) -> None:
+    teacher = machine.run.teacher
+    if not machine.taught:
+        raise InputError("only a teacher can pose a problem; start teaching first")
+    if problem:
+        teacher.problem[:] = to_bits(machine.learner.vocabulary.parse_situation(problem))
+    _pass_over(machine)
+    teacher.desk.posed = bool(problem)
+
+
+def _practise(machine: Machine, _text: str, values: Values) -> None:
+    desk, rounds = machine.run.teacher.desk, int(ROUNDS.parse("rounds", values["rounds"]))
+    if desk.settled == desk.first_lesson:
+        raise InputError("there are no grades to practise yet")
+    _pass_over(machine)
+    desk.next_lesson, desk.practice = desk.first_lesson, rounds * (desk.settled - desk.first_lesson)
+
+
+KINDS: dict[str, Callable[[Machine, str, Values], None]] = {
+    "teach": _teach,
+    "grade": _grade,
+    "skip": _skip,
+    "pose": _pose,
+    "practise": _practise,
+}
+
+
+def describe(kind: str, text: str, values: Values) -> str:
+    match kind:
+        case "teach":
+            return "handed back to the world" if text == "world" else f"took over, to grade each {text}"
+        case "grade":
+            return f"gave a grade of {figure(float(values['grade']))}" + f" and the hint {text}" * bool(text)
+        case "pose":
+            return f"posed {text}" if text else "went back to the world's problems"
+        case "practise":
+            return f"asked for {count(int(values['rounds']), 'round')} of practice"
+    return "skipped the grade"

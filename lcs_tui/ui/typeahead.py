@@ -1,0 +1,78 @@
+"""Keys typed in a burst are handed over one at a time, so that each goes where the one before it led.
+
+Otherwise the text typed straight after `a` would reach the explorer before the form opens, and run as commands.
+"""
+
+import asyncio
+from collections import deque
+
+from textual import events
+from textual.app import App
+from textual.message_pump import MessagePump
+from textual.screen import Screen
+
+OPENING = "opening"
+"""The group of workers that open dialogs."""
+URGENT = ("escape", "q", "ctrl+c", "ctrl+q")
+PATIENCE = 0.7
+POLL = 0.002
+
+
+async def _caught_up(pump: MessagePump) -> None:
+    reached = asyncio.Event()
+    if pump.call_later(reached.set):
+        await asyncio.sleep(0)
+        while not reached.is_set() and pump.is_running:
+            await asyncio.sleep(POLL)
+
+
+class TypeAhead(App[None]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.typed: deque[events.Key | events.Paste] = deque()
+        self._typist: asyncio.Task[None] | None = None
+
+    async def on_event(self, event: events.Event) -> None:
+        if (
+            not isinstance(event, events.Key | events.Paste)
+            or event.is_forwarded
+            or (self.typed and event is self.typed[0])
+        ):
+            await super().on_event(event)
+            return
+        self.typed.append(event)
+        if len(self.typed) == 1:
+            self._typist = asyncio.create_task(self._hand_over())
+
+    async def _hand_over(self) -> None:
+        while self.typed:
+            self.post_message(self.typed[0])
+            await _caught_up(self)
+            await self._settle()
+            self.typed.popleft()
+
+    def _is_opening(self, screen: Screen[object]) -> bool:
+        if len(self.screen_stack) > 1:
+            return (
+                (screen.focused is None
+                and any(widget.focusable for widget in screen.query("*")))
+                or not screen.is_mounted
+            )
+        return any(worker.group == OPENING and not worker.is_finished for worker in self.workers)
+
+    async def _settle(self) -> None:
+        # Twice: a key goes up to the app's bindings, and what its action sends goes up in turn.
+        for _ in range(2):
+            if self.screen_stack:
+                for node in (self.screen.focused or self.screen).ancestors_with_self:
+                    await _caught_up(node)
+        waited = 0.0
+        while self.screen_stack and self._is_opening(self.screen):
+            urgent = [event for event in list(self.typed)[1:] if isinstance(event, events.Key) and event.key in URGENT]
+            if waited > PATIENCE and (urgent or len(self.screen_stack) > 1):
+                # A slow job must not hold back the key that ends it.
+                while urgent and self.typed[1] is not urgent[0]:
+                    del self.typed[1]
+                return
+            await asyncio.sleep(5 * POLL)
+            waited += 5 * POLL
