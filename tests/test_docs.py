@@ -29,6 +29,11 @@ def test_the_python_example_runs(capsys):
     assert capsys.readouterr().out.endswith("['1']\n")
 
 
+def test_the_teaching_example_runs(capsys):
+    exec(blocks("teaching.md", "python")[0], {})
+    assert capsys.readouterr().out.startswith("11111111 ")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 def test_the_shell_examples_run():
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}

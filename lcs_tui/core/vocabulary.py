@@ -53,9 +53,8 @@ class BitStrings(Sequence[str]):
 def parse_pattern(text: str, width: int, what: str, symbols: str = "01#") -> str:
     pattern = "".join(text.split())
     if stray := re.search(f"[^{symbols}]", pattern):
-        raise InputError(
-            f"{quote(stray[0])} at position {stray.start() + 1} of {what} is not {'0, 1 or #' if '#' in symbols else '0 or 1'}"
-        )
+        allowed = "0, 1 or #" if "#" in symbols else "0 or 1"
+        raise InputError(f"{quote(stray[0])} at position {stray.start() + 1} of {what} is not {allowed}")
     if len(pattern) != width:
         raise InputError(f"{what} {quote(pattern)} has {len(pattern)} positions; it needs {width}")
     return pattern

@@ -77,9 +77,9 @@ class Examiner:
         return standard.is_met(self._score(standard.cases))
 
     def chance(self) -> float:
-        """The score of random legal actions, over about 200,000 cycles."""
+        """The score of random legal actions, over 200,000 cycles or 2,000 exams."""
         copy, cases = self._sit(), self.standard.cases
-        while copy.clock.cycles < 200_000:
+        for _ in range(2_000):
             copy.clock.trials %= cases
             drive(ChanceState(), copy.state.world, copy.run, FOR_EVER, 200_000, cases)
         if not copy.run.tally.per:

@@ -75,6 +75,11 @@ class History:
             size -= kept.pop(least_missed).size
         self.checkpoints = kept
 
+    def _spend(self, machine: Machine, seconds: float) -> None:
+        self._unsaved += seconds
+        if self._unsaved > CHECKPOINT_EVERY:
+            self.keep(machine)
+
     def slices(self, machine: Machine, limits: Limits, keeping: bool = True) -> Iterator[None]:
         """Runs to `limits` or a breakpoint, redoing the journal on the way, and yields after each slice."""
         while not machine.tracer.halted:
@@ -90,9 +95,8 @@ class History:
             took, done = time.perf_counter() - started, machine.clock.steps - before
             if done == self._stride or took > SLICE:
                 self._stride = int(max(1, done * min(SLICE / max(took, 1e-6), 2)))
-            self._unsaved += took
-            if keeping and self._unsaved > CHECKPOINT_EVERY:
-                self.keep(machine)
+            if keeping:
+                self._spend(machine, took)
             yield
 
     def run(self, machine: Machine, limits: Limits, progress: Progress | None = None) -> None:
@@ -108,8 +112,10 @@ class History:
             machine.tracer.count = 0
         start = int(machine.tracer.count)
         machine.listen(EVERYTHING, machine.tracer.halting)
+        started = time.perf_counter()
         machine.drive(steps=machine.clock.steps + 1)
         machine.listen(0, machine.tracer.halting)
+        self._spend(machine, time.perf_counter() - started)
         return start
 
     def trace(self, machine: Machine, limits: Limits) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from lcs_tui.core.bits import bits_text
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.events import CHANGES, DELETED
-from lcs_tui.core.teacher import MOST_LESSONS
+from lcs_tui.core.teacher import EACH_ACTION, MOST_LESSONS
 from lcs_tui.experiment.history import Limits
 from lcs_tui.experiment.journal import Change
 from lcs_tui.experiment.lessons import GRADE
@@ -32,6 +32,9 @@ class Classroom(Timeline):
         """Runs on to the next answer that needs a grade, unless one is waiting."""
         if not self.machine.taught:
             raise InputError("the world is the teacher; call teach() first")
+        desk = self.machine.run.teacher.desk
+        if desk.mode == EACH_ACTION and not desk.practice:
+            self.trace_cycle()  # its events will be wanted, and keeping them is cheaper than a replay
         self.advance(Limits(), stop=lambda: stop() or not self.machine.taught)
         run = self.machine.run
         return Question(self.learner.situation(run), self.learner.vocabulary.actions[run.port.signals.action])

@@ -160,7 +160,9 @@ class Timeline:
         trials = machine.clock.trials
         if until:
             until.arm(machine)
+        started = time.thread_time()
         start = self.history.trace(machine, Limits(cycles=machine.clock.cycles + 1))
+        self.seconds += time.thread_time() - started
         hit, machine.tracer.halted = bool(machine.tracer.halted), False
         machine.listen(0)
         self._moved(start if whole else None)

@@ -55,7 +55,7 @@ def name_pair(mated: Event) -> str:
 def action_heading(learner: Learner, now: Moment) -> Line:
     acted = now.events.of(ACTED).last()
     name = learner.vocabulary.actions[acted.action or 0]
-    reward = f", for a reward of {figure(acted['reward'])}" * (now.run.teacher.desk.mode == WORLD)
+    reward = f", for a reward of {figure(acted['reward'])}" * bool(now.run.teacher.desk.mode == WORLD)
     return line(f"Cycle {acted.cycle:,}: the action was ", (name, "strong"), f"{reward}.")
 
 

@@ -119,7 +119,7 @@ def _picture(experiment: Experiment, now: Moment) -> Picture:
         )
         for question, grade in experiment.lessons(10)
     ]
-    return Picture("your grades, newest first", lines or [line(("Only you know the right answer.", "dim"))], height=8)
+    return Picture("your grades, newest first", lines or [line(("Only you know the answer.", "dim"))], height=8)
 
 
 def _lit(experiment: Experiment, rule: int | None) -> Array | None:

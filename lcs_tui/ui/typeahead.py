@@ -54,10 +54,8 @@ class TypeAhead(App[None]):
     def _is_opening(self, screen: Screen[object]) -> bool:
         if len(self.screen_stack) > 1:
             return (
-                (screen.focused is None
-                and any(widget.focusable for widget in screen.query("*")))
-                or not screen.is_mounted
-            )
+                screen.focused is None and any(widget.focusable for widget in screen.query("*"))
+            ) or not screen.is_mounted
         return any(worker.group == OPENING and not worker.is_finished for worker in self.workers)
 
     async def _settle(self) -> None:

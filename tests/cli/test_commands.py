@@ -95,6 +95,8 @@ def test_save_resume_rules_and_predict(lcs, write):
         ("run mux-6 --rules bad.txt", "bad.txt: line 1: "),
         ("run mux-6 --save no/folder.lcs", "there is no folder"),
         ("run ok.maze --curve ok.maze", "would destroy"),
+        ("run mux-6 --save ok.maze", "not a save, so it will not be replaced"),
+        ("rnu mux-6", "did you mean 'run'?"),
         ("run mux-4108 --set N=200000", "population can be at most"),
         ("predict bad.txt", "this is not a save"),
         ("frog", "needs a terminal"),
@@ -132,3 +134,28 @@ def test_ctrl_c_stops_reports_and_saves():
     assert process.returncode == 130
     assert "interrupted" in err
     assert Experiment.open("s.lcs").state_hash() == json.loads(out)["state"]
+
+
+def teacher(*options):
+    command = [sys.executable, "-m", "lcs_tui", "run", *options, "--teacher"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def test_any_program_can_teach_over_a_pipe():
+    with teacher("match-8", "--json") as process:
+        for _ in range(20):
+            _, answer = process.stdout.readline().split()
+            print(12.5 * answer.count("1"), file=process.stdin, flush=True)
+        out, _ = process.communicate()
+    report = json.loads(out.splitlines()[-1])
+    assert (answer, report["score"], report["solved"], process.returncode) == ("11111111", 1, True, 0)
+
+
+def test_a_bad_grade_is_named_and_the_earlier_ones_are_kept(capsys):
+    with teacher("match-8", "--save", "t.lcs") as process:
+        _, err = process.communicate("50\r\n\n75% ++--....\nskip\ngood\n25\n")
+    assert process.returncode == 2
+    assert "line 5: a grade must be a number from 0 to 100, not 'good'; the earlier grades are kept in t.lcs" in err
+    assert Experiment.open("t.lcs").grades() == [50, 75]
+    assert main(["run", "t.lcs"]) == 2
+    assert "--teacher" in capsys.readouterr().err

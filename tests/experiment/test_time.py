@@ -54,7 +54,7 @@ def test_saving_and_resuming_changes_nothing(pair, phases):
 def change(experiment, chance):
     rules = experiment.rules()
     rule = chance.choice(rules) if rules else None
-    action = chance.choice(experiment.learner.vocabulary.actions)
+    action = chance.choice([experiment.learner.plain_action(), *(rule.action for rule in rules[:9])])
     choices = [
         lambda: experiment.add_rule(f"anything -> {action}"),
         lambda: experiment.set(population=chance.choice([30, 200, 900, 9000])),

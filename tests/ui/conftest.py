@@ -40,7 +40,7 @@ class User:
     async def sees(self, *texts):
         """Waits for the screen to show them; the limit allows for compiling."""
         try:
-            async with asyncio.timeout(120):
+            async with asyncio.timeout(90):
                 while not all(text in self.screen for text in texts):
                     await self.pilot.pause(0.02)
         except TimeoutError:

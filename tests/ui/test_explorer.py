@@ -2,6 +2,7 @@ import random
 from pathlib import Path
 
 import pytest
+from textual import events
 
 from lcs_tui import Experiment
 from lcs_tui.experiment import autosave
@@ -13,7 +14,10 @@ async def test_every_pane_draws_and_watching_changes_nothing(explore, pair):
         await user.sees("Rules", "Bulletin board", user.experiment.world.title, "Reward", "cycle 0", "paused")
         await user.press("n", "n", "down", "v", "g", "c", "space")
         await user.sees("running")
-        await user.press("plus", "plus", "space")
+        await user.press("plus", "plus")
+        while user.experiment.cycles < 5:
+            await user.pilot.pause(0.02)
+        await user.press("space")
         await user.sees("paused")
         watched = user.experiment
     headless = Experiment.open(*pair)
@@ -226,3 +230,49 @@ async def test_random_keys_clicks_and_sizes_never_crash_it(explore, world, learn
         await user.pilot.resize_terminal(100, 30)
         await user.press(*["escape"] * 5)
         await user.sees("Rules", "Bulletin board", "Reward")
+
+
+async def test_keys_typed_in_a_burst_go_where_the_key_before_led(explore):
+    async with explore("frog") as user:
+        for key in [*"adanger", "tab", *"hop", "enter", "slash", *"flee", "enter"]:
+            user.app.post_message(events.Key(key, {"slash": "/"}.get(key, key if len(key) == 1 else None)))
+        await user.sees("Rules 1 of 11")
+        assert (user.experiment.rule(11).words, user.experiment.cycles) == ("danger -> hop", 0)
+
+
+async def test_undoing_an_old_change_keeps_the_run_since_then(explore):
+    async with explore("frog") as user:
+        await user.press("d")
+        await user.explorer.ask(lambda experiment: experiment.train(50))
+        await user.press("u")
+        await user.sees("Rules 10", "cycle 0")
+    assert {Experiment.open(each.path).trials for each in autosave.list_saves(autosave.folder())} >= {50}
+
+
+async def test_a_teacher_grades_hints_undoes_and_hands_back(explore):
+    async with explore("match-8", size=(80, 24)) as user:
+        await user.press("t")
+        await user.sees("Teacher · grading each action", "What is your grade?")
+        await user.press("7", "5", "enter")
+        await user.sees("last 75", "rule 1 +", "1 given")
+        await user.press("2", "0", "0", "enter")
+        await user.sees("from 0 to 100, not '200'", "1 given")
+        await user.press("i", "u", "comma", "T")
+        await user.type("11001010")
+        await user.press("enter", "h")
+        await user.type("11001010")
+        await user.press("enter", *["enter"] * 6)
+        await user.sees("enter gives 100", "✓ solved", "7 given")
+        await user.press("P")
+        await user.sees("Practised", "7 given")
+        await user.press("t")
+        await user.sees("You handed back to the world.", "secret")
+        assert "Teacher" not in user.screen
+
+
+async def test_a_whole_trial_is_watched_and_then_graded(explore):
+    async with explore("door") as user:
+        await user.press("t", "down", "enter")
+        await user.sees("grading each trial", "What is your grade?", "paused")
+        await user.press("y")
+        await user.sees("last 100", "trial 2")

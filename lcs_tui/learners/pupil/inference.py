@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lcs_tui.learners.pupil.cycle import PupilState
 
 LENIENCY = 5.0**2
-EXACT, ROUGH = 1.0**2, 8.0**2  # variances of a grade
+EXACT, ROUGH = 8.0, 8.0**2  # the error of an exact grade on a one-bit answer, and the variance of a rough one
 WRONG_GRADE = 6.0  # minus the log of the density of a slip, which may be any grade
 
 
@@ -67,7 +67,7 @@ def invert(pupil: "PupilState", deepest: int, rough: bool) -> float:
     for row in range(size):
         for column in range(row + 1):
             inverse[row, column] = inverse[column, row] = likeness(pupil, row, column, deepest)
-        inverse[row, row] += ROUGH if rough and pupil.evidence[row].graded else EXACT
+        inverse[row, row] += ROUGH if rough and pupil.evidence[row].graded else (EXACT / pupil.shape[1]) ** 2
     for pivot in range(size):
         scale = inverse[pivot, pivot]
         log_determinant += math.log(scale)

@@ -51,7 +51,10 @@ class Pupil(Learner):
         return None if interface.answer_bits else "it needs answers that are strings of bits, as in match-8"
 
     def defaults(self) -> dict[str, Value]:
-        return {"population": 70 * self.interface.answer_bits}
+        return {
+            "population": 70 * self.interface.answer_bits,
+            "content": round(100 - 24 / self.interface.answer_bits, 2),
+        }
 
     def new_state(self, settings: Mapping[str, Value], room: int) -> PupilState:
         population, width = new_population(PupilRule, room, self.width), self.interface.answer_bits
