@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from types import FunctionType
@@ -9,6 +10,7 @@ from typing import Any
 
 import numba
 import platformdirs
+from filelock import FileLock
 from numba import types
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload, overload_method
@@ -25,9 +27,18 @@ def _dispatcher(function: Callable[..., Any], fingerprint: str, options: dict[st
     theirs = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(home / (fingerprint + ("-checked" if numba.config.BOUNDSCHECK else "")))
     try:
-        return numba.njit(cache=True, **options)(function)
+        dispatcher = numba.njit(cache=True, **options)(function)
     finally:
         numba.config.CACHE_DIR = theirs
+    save = dispatcher._cache.save_overload
+
+    def save_in_turn(signature: Any, code: Any) -> None:
+        # Two processes that compile at once could otherwise file different code under one name.
+        with suppress(OSError), FileLock(Path(dispatcher.stats.cache_path) / "lock"):
+            save(signature, code)
+
+    dispatcher._cache.save_overload = save_in_turn
+    return dispatcher
 
 
 def for_python(function: Any, fingerprint: str) -> Any:

@@ -6,7 +6,6 @@ from textual import events, work
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.teacher import EACH_ACTION
-from lcs_tui.core.views import count
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.lessons import GRADE, parse_hint
 from lcs_tui.ui.panels import Panels
@@ -98,9 +97,9 @@ class Teaching(Panels):
 
     def action_practise(self) -> None:
         def practise(experiment: Experiment) -> None:
-            self.engine.share, before = 0.0, experiment.cycles
+            self.engine.share = 0.0
             experiment.practise(PRACTICE_ROUNDS, self.engine.is_cancelled)
-            self.post_message(self.Told(f"Practised your grades for {count(experiment.cycles - before, 'cycle')}."))
+            self.post_message(self.Told(f"Practised your grades {PRACTICE_ROUNDS} times over."))
 
         if self._may_teach():
             self._then_ask(practise, "Practising")

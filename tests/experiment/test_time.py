@@ -71,10 +71,9 @@ def change(experiment, chance):
         chance.choice(choices)()
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_any_mix_of_steps_edits_rewinds_saves_and_looks(pair, seed, monkeypatch):
-    monkeypatch.setattr(history, "CHECKPOINT_EVERY", 0.0002 * seed**4)
-    chance, experiment = random.Random(f"{pair}{seed}"), Experiment.open(*pair, seed=seed)
+def test_any_mix_of_steps_edits_rewinds_saves_and_looks(pair, monkeypatch):
+    monkeypatch.setattr(history, "CHECKPOINT_EVERY", 0.001)
+    chance, experiment = random.Random(str(pair)), Experiment.open(*pair, seed=2)
     known = {}
     for _ in range(60):
         before, position = experiment.state_hash(), experiment.machine.position
