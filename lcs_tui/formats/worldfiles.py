@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 
 from lcs_tui.core.errors import InputError, place, printable, unknown
 from lcs_tui.core.world import World
@@ -56,7 +56,8 @@ class WorldSpec:
         _only(self.parameters, list(wanted), "key of [world]")
         for name, parameter in wanted.items():
             if name in self.parameters:
-                expect(self.parameters[name], int if parameter.annotation is int else str, f"{name} in [world]")
+                kind = get_origin(parameter.annotation) or parameter.annotation
+                expect(self.parameters[name], kind if kind in _TYPE_NAMES else str, f"{name} in [world]")
             elif parameter.default is parameter.empty:
                 raise InputError(f"a {self.kind} world needs {name} in its [world] table")
         return KINDS[self.kind](**self.parameters)

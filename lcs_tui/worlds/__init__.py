@@ -2,11 +2,16 @@
 
 from lcs_tui.core.world import World
 from lcs_tui.worlds.door import Door
+from lcs_tui.worlds.finite import FiniteWorld
+from lcs_tui.worlds.gofer import Gofer
+from lcs_tui.worlds.letters import Letters
 from lcs_tui.worlds.maze import Maze
 from lcs_tui.worlds.multiplexer import Multiplexer
 from lcs_tui.worlds.path import PathWorld
+from lcs_tui.worlds.pipeline import Pipeline
 from lcs_tui.worlds.pond import Pond
 from lcs_tui.worlds.strings import Matching, Transforming
+from lcs_tui.worlds.thermostat import Thermostat
 
 KINDS: dict[str, type[World]] = {
     "path": PathWorld,
@@ -16,4 +21,9 @@ KINDS: dict[str, type[World]] = {
     "maze": Maze,
     "match": Matching,
     "transform": Transforming,
+    "thermostat": Thermostat,
+    "pipeline": Pipeline,
+    "letseq": Letters,
+    "fsw": FiniteWorld,
+    "gofer": Gofer,
 }

@@ -9,6 +9,7 @@ import numpy as np
 from lcs_tui.core.bits import set_bit, write_number
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Port, Run
+from lcs_tui.core.errors import InputError, quote
 from lcs_tui.core.random import Random, below, chance
 from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.settings import Settings, Value, setting
@@ -204,7 +205,13 @@ class Pond(World):
     title = "Pond"
     settings = PondSettings
     interface = Interface(Vocabulary(FIELDS, ACTIONS), FLY, delayed=True, situations=26, idle=WANDER)
-    trials, speed = 200, 10
+
+    def __init__(self, goal: int = 400, trials: int = 200, speed: int = 10) -> None:
+        """`goal` is the points in a hundred cycles that count as solved."""
+        for name, value in {"goal": goal, "trials": trials, "speed": speed}.items():
+            if not 1 <= value <= 1_000_000:
+                raise InputError(f"{name} in [world] must be from 1 to 1,000,000, not {quote(value)}")
+        self.goal, self.trials, self.speed = goal, trials, speed
 
     def new_state(self, settings: Mapping[str, Value]) -> PondState:
         return PondState(
@@ -217,7 +224,7 @@ class Pond(World):
         require_within(state.frog.heading, 0, 360, "heading")
 
     def standard(self, settings: Mapping[str, Value]) -> Standard:
-        goal = 4.0 * int(settings["trial_cycles"])
+        goal = self.goal * int(settings["trial_cycles"]) / 100
         return Standard("points a trial", goal, f"at least {goal:,.0f} points a trial, over 100 new trials", 100, 10)
 
     def picture(self, state: PondState, insight: Insight) -> Picture:
