@@ -78,17 +78,19 @@ class FiniteWorld(World):
         self.offered = constant(chart.odds.any(axis=2), bool)
         self.final = constant(~self.offered.any(axis=1), bool)
         width = max((len(chart.states) - 1).bit_length(), 1)
-        labels = {format(number, f"0{width}b"): name for number, name in enumerate(chart.states)}
+        # States with like numbers have nothing in common, so a parity bit keeps a single # from lumping them together.
+        labels = {f"{number:0{width}b}{number.bit_count() % 2}": name for number, name in enumerate(chart.states)}
         self.views = constant([to_bits(code) for code in labels])
         self._prospects = lru_cache(8)(partial(prospects, chart.targets, chart.odds, chart.payoffs, chart.starts))
 
         vocabulary, situations = Vocabulary((Field("at ", labels),), chart.actions), int((~self.final).sum())
         self.interface = Interface(vocabulary, float(chart.payoffs.max()), True, situations)
-        self.trials = min(max(5_000, 200 * int(self.offered.sum())), 30_000)
-        self.speed = 50 if situations <= 16 else 1_000
+        self._usual_steps = max(20, 4 * len(chart.layers))
+        self.trials = 2_000_000 // self._usual_steps
+        self.speed = 200 if situations <= 16 else 1_000
 
     def defaults(self) -> dict[str, Value]:
-        return {"max_steps": max(20, 4 * len(self.chart.layers))}
+        return {"max_steps": self._usual_steps}
 
     def new_state(self, settings: Mapping[str, Value]) -> FiniteState:
         chart, visited = self.chart, np.zeros(len(self.final), np.bool_)

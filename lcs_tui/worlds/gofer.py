@@ -19,7 +19,7 @@ from lcs_tui.worlds.compass import ARROWS, DOWN, RIGHT
 
 SIDE, SIGHT, MOST_OF_EACH = 12, 3, 50
 MEAL, POISONING = 100.0, -100.0
-GOAL = 16.0
+GOAL = 27.0
 """Points a step: 80% of the way from random play to gofer-by-hand.rules, rounded up."""
 
 ACTIONS = ("left", "forward", "right")  # an action's number less 1 is its quarter turns clockwise
@@ -123,7 +123,7 @@ class Gofer(World):
     title = "Gofer"
     settings = GoferSettings
     interface = Interface(Vocabulary(FIELDS, ACTIONS), MEAL, delayed=True, situations=len(SIGHTS) ** 3)
-    trials, speed = 2_000, 200
+    trials, speed = 4_000, 200
 
     def new_state(self, settings: Mapping[str, Value]) -> GoferState:
         return GoferState(GoferSettings.filled(settings), Forager.new(), np.zeros((SIDE, SIDE), np.int64))

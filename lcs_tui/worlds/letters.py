@@ -92,7 +92,7 @@ class Letters(World):
         labels = {code: letter for letter, code in codes.items()}
         fields = tuple(Field(f"{place} ", labels) for place in reversed(PLACES[:window]))
         self.interface = Interface(Vocabulary(fields, self.alphabet), REWARD, False, len(followers))
-        self.trials = min(max(5_000, 100 * len(text) * len(self.alphabet)), 100_000)
+        self.trials = min(max(5_000, 100 * len(text) * len(self.alphabet)), 200_000)
         self.speed = 50 if len(text) <= 16 else 1_000
 
     def new_state(self, settings: Mapping[str, Value]) -> LettersState:

@@ -21,7 +21,7 @@ from lcs_tui.core.world import Interface, Standard, World
 
 TARGET, HIGHEST = 8, 16
 ON_TARGET, PER_UNIT_OFF, LEAKING, SPOTTED, FALSE_ALARM = 100.0, 20.0, -100.0, 200.0, -100.0
-GOAL = 70.0
+GOAL = 86.0
 """Points an hour: 80% of the way from random play to pipeline-by-hand.rules, rounded up."""
 DAILY_DEMAND = (1, 1, 1, 1, 1, 2, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 2, 2, 1, 1)
 CHART = 24  # hours
@@ -156,7 +156,7 @@ class Pipeline(World):
     title = "Pipeline"
     settings = PipelineSettings
     interface = Interface(Vocabulary(FIELDS, ACTIONS), SPOTTED + ON_TARGET, delayed=True, situations=75)
-    trials, speed = 5_000, 1_000
+    trials, speed = 10_000, 1_000
 
     def new_state(self, settings: Mapping[str, Value]) -> PipelineState:
         return PipelineState(PipelineSettings.filled(settings), Pipe.new(), np.zeros(CHART, np.int64))

@@ -91,7 +91,7 @@ class Thermostat(World):
     title = "Thermostat"
     settings = ThermostatSettings
     interface = Interface(Vocabulary(FIELDS, ACTIONS), REWARD, delayed=True, situations=18)
-    trials, speed = 2_000, 50
+    trials, speed = 5_000, 50
 
     def __init__(self) -> None:
         positions = np.argwhere(np.ones(SHAPE))

@@ -1,0 +1,79 @@
+"""The tables of docs/more-worlds.md: `holland` from no rules, on seeds that no setting was chosen on."""
+
+import random
+from pathlib import Path
+from statistics import mean, median
+from tempfile import TemporaryDirectory
+
+from lcs_tui import Experiment
+from lcs_tui.formats.library import FOLDER
+from lcs_tui.learners import LEARNERS
+
+SEEDS = range(101, 106)
+WORLDS = ("thermostat", "pipeline", "gofer", "fsw", "letseq", "frog-blank")
+SEQUENCES = ("abef", "mississippi", "the quick brown fox jumps over the lazy dog", "abcdefghijklmnopqrstuvwxyz")
+SHAPES = ((3, 3, 2), (4, 4, 3), (6, 3, 2), (6, 8, 4))
+EXACT = {"wildcards": 0, "mutation": 0, "bid_tax": 0, "life_tax": 0}
+
+
+def trained(source: str | Path, settings: dict | None = None) -> list[Experiment]:
+    runs = [Experiment.open(source, "holland", seed=seed, settings=settings) for seed in SEEDS]
+    for run in runs:
+        run.train()
+    return runs
+
+
+def results(runs: list[Experiment]) -> str:
+    scores = [run.score() for run in runs]
+    return f"{median(scores):,.4g} ({min(scores):,.4g} to {max(scores):,.4g}) | {sum(run.solved() for run in runs)}"
+
+
+def yardstick(world: str) -> float:
+    """The optimum where there is one; otherwise the score of the given rules."""
+    if world == "frog-blank":
+        return mean(run.score() for run in trained("frog"))
+    if (rules := FOLDER / f"{world}-by-hand.rules").exists():
+        return mean(Experiment.open(world, seed=seed, rules=rules).score() for seed in SEEDS)
+    return Experiment.open(world).examiner.standard.optimum
+
+
+def layered_world(depth: int, width: int, actions: int) -> str:
+    """Each state has one action that keeps to its lane, and others at random. Only the first lane pays well."""
+    chance = random.Random(f"{depth} {width} {actions}")
+    lines = ['kind = "fsw"', "[world]", f"starts = {[f's0_{lane}' for lane in range(width)]}"]
+    lines += ["payoffs = { win = 100, small = 20, lose = 0 }", "[world.transitions]"]
+    for layer in range(depth):
+        for lane in range(width):
+            if layer == depth - 1:
+                targets = ["small" if lane else "win", *["lose"] * (actions - 1)]
+            else:
+                targets = [f"s{layer + 1}_{each}" for each in (lane, *chance.choices(range(width), k=actions - 1))]
+            chance.shuffle(targets)
+            lines += [f's{layer}_{lane}.a{action} = "{target}"' for action, target in enumerate(targets)]
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    print("| World | Trials | Random | Yardstick | Goal | Score | Solved | Seconds | Without suggestions | Solved |")
+    print("|---" * 10 + "|")
+    for world in WORLDS:
+        runs = trained(world)
+        first, seconds = runs[0], median(run.seconds for run in runs)
+        declared = {name: each.default for name, each in first.setup.declared.items()}
+        plain = declared | LEARNERS["holland"](first.world.interface).defaults()
+        unaided = {name: plain[name] for name in first.setup.suggested}
+        chance = mean(run.examiner.chance() for run in runs)
+        marks = " | ".join(f"{mark:,.4g}" for mark in (chance, yardstick(world), first.examiner.standard.goal))
+        rest = results(trained(world, unaided)) if unaided else "it has none | "
+        print(f"| `{world}` | {first.trials:,} | {marks} | {results(runs)} | {seconds:.1f} | {rest} |", flush=True)
+
+    print("\n| File | Optimum | Score | Solved | With exact rules | Solved |\n" + "|---" * 6 + "|")
+    files = {f"`{text}`": f'kind = "letseq"\nworld.sequence = "{text}"' for text in SEQUENCES}
+    files |= {"{} layers of {} states, {} actions".format(*shape): layered_world(*shape) for shape in SHAPES}
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "own.toml"
+        for name, text in files.items():
+            path.write_text(text, encoding="utf-8")
+            runs = trained(path)
+            exact = results(trained(path, EXACT)) if "fsw" in text else " | "
+            print(f"| {name} | {runs[0].examiner.standard.optimum:.4g} | {results(runs)} | {exact} |", flush=True)
