@@ -65,7 +65,13 @@ if __name__ == "__main__":
         chance = mean(run.examiner.chance() for run in runs)
         marks = " | ".join(f"{mark:,.4g}" for mark in (chance, yardstick(world), first.examiner.standard.goal))
         rest = results(trained(world, unaided)) if unaided else "it has none | "
-        print(f"| `{world}` | {first.trials:,} | {marks} | {results(runs)} | {seconds:.1f} | {rest} |", flush=True)
+        print(f"| `{world}` | {first.trials:,} | {marks} | {results(runs)} | {seconds:.2f} | {rest} |", flush=True)
+
+    print()
+    for step_reward in (100, 0):
+        runs = [Experiment.open("thermostat", seed=seed, settings={"step_reward": step_reward}) for seed in SEEDS]
+        solved, trials = sum(run.train(until_solved=True) for run in runs), median(run.trials for run in runs)
+        print(f"thermostat, step_reward={step_reward}: {solved} solved, after a median of {trials} trials")
 
     print("\n| File | Optimum | Score | Solved | With exact rules | Solved |\n" + "|---" * 6 + "|")
     files = {f"`{text}`": f'kind = "letseq"\nworld.sequence = "{text}"' for text in SEQUENCES}

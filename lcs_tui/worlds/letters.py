@@ -20,7 +20,7 @@ from lcs_tui.core.world import Interface, Standard, World
 
 REWARD = 1000.0
 LONGEST = 1_000
-PLACES = ("last", "2nd-last", "3rd-last", *(f"{place}th-last" for place in range(4, 9)))
+WIDEST_WINDOW = 8
 TAPE = 13  # letters on show
 NO_GUESS = -1
 
@@ -71,8 +71,8 @@ class Letters(World):
     title = "Letters"
 
     def __init__(self, sequence: str, window: int = 4) -> None:
-        if not 1 <= window <= len(PLACES):
-            raise InputError(f"window must be from 1 to {len(PLACES)} letters, not {quote(window)}")
+        if not 1 <= window <= WIDEST_WINDOW:
+            raise InputError(f"window must be from 1 to {WIDEST_WINDOW} letters, not {quote(window)}")
         self.text = text = _read_sequence(sequence)
         self.window, self.alphabet = window, tuple(sorted(set(text)))
         width = (len(self.alphabet) - 1).bit_length()
@@ -90,7 +90,7 @@ class Letters(World):
         self.optimum = sum(max(each.values()) for each in followers.values()) / len(text)
 
         labels = {code: letter for letter, code in codes.items()}
-        fields = tuple(Field(f"{place} ", labels) for place in reversed(PLACES[:window]))
+        fields = tuple(Field(f"t-{back}=", labels) for back in range(window, 0, -1))
         self.interface = Interface(Vocabulary(fields, self.alphabet), REWARD, False, len(followers))
         self.trials = min(max(5_000, 100 * len(text) * len(self.alphabet)), 200_000)
         self.speed = 50 if len(text) <= 16 else 1_000

@@ -145,7 +145,7 @@ def _chart(state: PipelineState) -> list[Line]:
     hours = range(max(state.pipe.hours - CHART, 0), state.pipe.hours)
     pressures = [int(state.pressures[hour % CHART]) for hour in hours]
     rows = []
-    for label, low, high in (("11+", 11, HIGHEST), ("high", 9, 10), ("8", 8, 8), ("low", 6, 7), ("≤5", 0, 5)):
+    for label, low, high in (("≥11", 11, HIGHEST), ("9-10", 9, 10), ("8", 8, 8), ("6-7", 6, 7), ("≤5", 0, 5)):
         empty = ("┈" if low == TARGET else " ", "wall")
         cells = [("●", _role(each)) if low <= each <= high else empty for each in pressures]
         rows.append(line((f"{label:>4}┤", "dim"), *cells, *[empty] * (CHART - len(cells))))

@@ -1,4 +1,4 @@
-"""Whitney's thermostat: a hand that flails will hardly find the knob, unless each step towards it is rewarded."""
+"""Whitney's thermostat: a hand that flails seldom finds the knob, so each step towards it is rewarded."""
 
 from collections.abc import Mapping
 from functools import lru_cache

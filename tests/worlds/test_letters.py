@@ -11,7 +11,7 @@ def letseq(write):
 def test_the_sequence_goes_round_and_a_right_prediction_pays(play, letseq):
     player = play(letseq('sequence = "Ab c"\nwindow = 2'))
     assert player.do("a") == (1000, "It predicts a, which is right")
-    assert player.sensed() == "2nd-last _, last c"
+    assert player.sensed() == "t-2=_, t-1=c"
     assert player.do("c") == (0, "It predicts c, but b comes")
     assert [str(line)[-3:] for line in player.picture().lines[2:5]] == ["a b", "a c", "✓ ✗"]
     assert [player.do(letter)[0] for letter in "_ca"] == [1000] * 3
