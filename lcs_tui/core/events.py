@@ -45,6 +45,12 @@ INHERITED = _kind("inherited", "change", "share")
 THINNED = _kind("thinned", "copies")
 DELETED = _kind("deleted", "worth")
 EDITED = _kind("edited", "change")
+DRAWN = _kind("drawn", "change")
+MERGED = _kind("merged", "messages", "legal")
+OVERLAID = _kind("overlaid", "message")
+SUPPORTED = _kind("supported", "change", "reward")
+FAVOURED = _kind("favoured", "change")
+ANTED = _kind("anted", "change")
 
 EVERYTHING = (1 << len(KINDS)) - 1
 CHANGES = sum(1 << kind for kind, (_, numbers) in enumerate(KINDS) if "change" in numbers)

@@ -10,17 +10,20 @@ from lcs_tui.core.records import Array
 
 WILD = 2
 """The symbol #. The other two are 0 and 1."""
+INVERTED = 3
+"""The symbol ~, a # that inverts the bit it passes through. Only a rule's message has it: value without care."""
 
 
 def to_genome(patterns: Sequence[str], words: int) -> Array:
     """Patterns of equal length, as written, one after another in one array."""
     symbols = np.frombuffer("".join(patterns).encode(), np.uint8).reshape(len(patterns), -1)
-    return np.stack([pack(symbols != ord("#"), words), pack(symbols == ord("1"), words)], axis=-1).ravel()
+    ones, inverted = symbols == ord("1"), symbols == ord("~")
+    return np.stack([pack(ones | (symbols == ord("0")), words), pack(ones | inverted, words)], axis=-1).ravel()
 
 
 def genome_text(genome: Array, parts: int, width: int) -> tuple[str, ...]:
     planes = genome.reshape(parts, -1, 2)
-    symbols = np.frombuffer(b"#01", np.uint8)[unpack(planes[..., 0], width) * (1 + unpack(planes[..., 1], width))]
+    symbols = np.frombuffer(b"#~01", np.uint8)[2 * unpack(planes[..., 0], width) + unpack(planes[..., 1], width)]
     return tuple(row.tobytes().decode() for row in symbols)
 
 
@@ -42,10 +45,17 @@ def get_symbol(pattern: Array, position: int) -> int:
 
 
 @compiled
+def get_message_symbol(pattern: Array, position: int) -> int:
+    """Like `get_symbol`, but tells ~ from #."""
+    symbol = get_symbol(pattern, position)
+    return INVERTED if symbol == WILD and (pattern[2 * (position >> 6) + 1] >> (position & 63)) & 1 else symbol
+
+
+@compiled
 def set_symbol(pattern: Array, position: int, symbol: int) -> None:
     word, bit = 2 * (position >> 6), 1 << (position & 63)
-    pattern[word] = pattern[word] & ~bit if symbol == WILD else pattern[word] | bit
-    pattern[word + 1] = pattern[word + 1] | bit if symbol == 1 else pattern[word + 1] & ~bit
+    pattern[word] = pattern[word] & ~bit if symbol >= WILD else pattern[word] | bit
+    pattern[word + 1] = pattern[word + 1] | bit if symbol & 1 else pattern[word + 1] & ~bit
 
 
 @compiled
@@ -86,9 +96,9 @@ def differences(first: Array, second: Array) -> int:
 
 @compiled
 def pass_through(pattern: Array, source: Array, message: Array) -> None:
-    """Writes `pattern` into `message`, each # taking the bit that `source` has there."""
+    """Writes `pattern` into `message`, each # taking the bit that `source` has there, and each ~ its opposite."""
     for word in range(len(message)):
-        message[word] = pattern[2 * word + 1] | (source[word] & ~pattern[2 * word])
+        message[word] = pattern[2 * word + 1] ^ (source[word] & ~pattern[2 * word])
 
 
 @compiled

@@ -14,6 +14,7 @@ _ORIGIN_WORDS = {
     "covered": "covered: made for a situation that needed a rule",
     "bred": "bred by the genetic algorithm",
     "typed": "typed by you",
+    "random": "drawn at random",
 }
 _ITEM_WORDS = {
     "covered": "at birth",
@@ -26,6 +27,10 @@ _ITEM_WORDS = {
     "endowed": "given to its child, rule {}",
     "inherited": "inherited from rule {}",
     "edited": "your edits",
+    "drawn": "at birth",
+    "supported": "price supports",
+    "favoured": "bonuses for answering the detectors",
+    "anted": "antes",
 }
 
 

@@ -1,8 +1,9 @@
 """The learners, by name."""
 
 from lcs_tui.core.learner import Learner
+from lcs_tui.learners.holland.family import Cs1, Scs, Whitney
 from lcs_tui.learners.holland.learner import Holland
 from lcs_tui.learners.tracker.learner import Tracker
 from lcs_tui.learners.xcs.learner import Xcs
 
-LEARNERS: dict[str, type[Learner]] = {learner.name: learner for learner in (Holland, Xcs, Tracker)}
+LEARNERS: dict[str, type[Learner]] = {learner.name: learner for learner in (Holland, Whitney, Scs, Cs1, Xcs, Tracker)}

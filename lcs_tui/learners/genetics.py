@@ -11,8 +11,8 @@ from lcs_tui.core.random import Random, below, chance, draw, gap
 from lcs_tui.core.records import Array
 from lcs_tui.core.ternary import WILD, get_symbol, mark_span, set_symbol, splice
 
-CROSSINGS = ("two-point", "uniform")
-TWO_POINT, UNIFORM = range(2)
+CROSSINGS = ("two-point", "uniform", "one-point")
+TWO_POINT, UNIFORM, ONE_POINT = range(3)
 
 
 class Nursery(NamedTuple):
@@ -42,6 +42,8 @@ def choose_crossing(crossed: Array, start: int, stop: int, crossing: int, random
     if crossing == TWO_POINT:
         first, second = start + below(random, stop - start + 1), start + below(random, stop - start + 1)
         mark_span(crossed, min(first, second), max(first, second))
+    elif crossing == ONE_POINT:
+        mark_span(crossed, start + below(random, stop - start + 1), stop)
     else:
         mark_span(crossed, start, stop)
         for word in range(0, len(crossed), 2):

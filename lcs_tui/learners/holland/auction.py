@@ -1,12 +1,15 @@
 """The auction: which action the effectors take, and whose messages reach the board."""
 
+import math
 from typing import TYPE_CHECKING
 
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import BID, CHOSE, RATED, WON, emit
-from lcs_tui.core.random import uniform
+from lcs_tui.core.random import Random, chance, uniform
+from lcs_tui.core.records import Array
 from lcs_tui.core.sets import clear, include, members
+from lcs_tui.learners.holland.state import ORED, SUMMED, HollandRule, HollandSettings
 
 if TYPE_CHECKING:
     from lcs_tui.learners.holland.cycle import HollandState
@@ -15,57 +18,109 @@ TOKEN = 1e-12  # a ticket for a rule with nothing to bid, which can still win un
 
 
 @compiled
-def place_bids(holland: "HollandState", run: Run) -> None:
-    ratio = holland.settings.bid_ratio
-    for slot in members(holland.bidders):
-        rule = holland.population.rules[slot]
-        rule.bid = ratio * rule.strength * rule.specificity
-        emit(run.trace, BID, rule.id, 0, rule.proposal, rule.bid, ratio, rule.strength, rule.specificity)
+def weighted_specificity(settings: HollandSettings, rule: HollandRule) -> float:
+    return 1 - settings.specificity_weight + settings.specificity_weight * rule.specificity
 
 
 @compiled
-def choose_action(holland: "HollandState", run: Run, lottery: bool) -> int:
-    """Only one action can be taken, so the bids for each are added up and the actions compete."""
-    support = holland.support
-    support[:] = 0
+def bid_of(settings: HollandSettings, rule: HollandRule) -> float:
+    return settings.bid_ratio * rule.strength * weighted_specificity(settings, rule)
+
+
+@compiled
+def place_bids(holland: "HollandState", run: Run) -> None:
+    settings = holland.settings
     for slot in members(holland.bidders):
         rule = holland.population.rules[slot]
-        if rule.proposal >= 0:
-            support[rule.proposal] += max(rule.bid, TOKEN)
-    chosen, total, proposed = -1, 0.0, 0
-    for action in range(len(support)):
-        if support[action] > 0:
-            total += support[action]
-            proposed += 1
-            emit(run.trace, RATED, 0, 0, action, support[action])
-            # Replacing the pick with this chance gives each action a chance in proportion to its support.
-            ahead = uniform(run.random) * total < support[action] if lottery else support[action] > support[chosen]
-            if chosen < 0 or ahead:
-                chosen = action
-    if chosen >= 0:
-        emit(run.trace, CHOSE, 0, 0, chosen, support[chosen], float(lottery and proposed > 1), float(proposed))
+        rule.bid, specificity = bid_of(settings, rule), weighted_specificity(settings, rule)
+        emit(run.trace, BID, rule.id, 0, rule.proposal, rule.bid, settings.bid_ratio, rule.strength, specificity)
+
+
+@compiled
+def gather_offers(holland: "HollandState") -> int:
+    """Lists the proposed actions in order and returns how many there are: never more than the rules."""
+    offers, count = holland.offers, 0
+    for slot in members(holland.bidders):
+        rule = holland.population.rules[slot]
+        if rule.proposal < 0:
+            continue
+        place = count
+        while place > 0 and offers[place - 1].action >= rule.proposal:
+            place -= 1
+        if place == count or offers[place].action != rule.proposal:
+            for later in range(count, place, -1):
+                offers[later] = offers[later - 1]
+            offers[place].action, offers[place].support = rule.proposal, 0.0
+            count += 1
+        offer, ticket = offers[place], max(rule.bid, TOKEN)
+        offer.support = offer.support + ticket if holland.settings.auction == SUMMED else max(offer.support, ticket)
+    return count
+
+
+@compiled
+def standing(ticket: float, total: float, exploring: bool, noise: float, random: Random) -> float:
+    """What an entrant has in a contest where the highest so far leads. `total` counts all the tickets so far."""
+    if not exploring:
+        return ticket
+    if noise > 0:
+        return ticket + noise * math.sqrt(-2 * math.log(1 - uniform(random))) * math.cos(math.tau * uniform(random))
+    # Taking the lead with this chance gives each entrant a chance in proportion to its ticket.
+    return total if uniform(random) * total < ticket else -1.0
+
+
+@compiled
+def choose_offer(holland: "HollandState", run: Run, count: int, exploring: bool) -> int:
+    """Only one action can be taken, so the actions compete with the sums of their bids."""
+    chosen, best, total = 0, -math.inf, 0.0
+    for place in range(count):
+        total += holland.offers[place].support
+        value = standing(holland.offers[place].support, total, exploring, holland.settings.bid_noise, run.random)
+        if value > best:
+            chosen, best = place, value
     return chosen
 
 
 @compiled
-def choose_winners(holland: "HollandState", run: Run, lottery: bool) -> None:
-    """Rules that call for the chosen action or post internal messages compete for the board's free places."""
-    rules, entrants = holland.population.rules, holland.found
+def choose_winner(holland: "HollandState", run: Run, entrants: Array, exploring: bool) -> int:
+    """Gives a place on the board to one of the `entrants` that has none yet."""
+    rules = holland.population.rules
+    winner, best, total = -1, 0.0, 0.0
+    for slot in members(entrants):
+        if not rules[slot].won:
+            ticket = max(rules[slot].bid, TOKEN)
+            total += ticket
+            value = standing(ticket, total, exploring, holland.settings.bid_noise, run.random)
+            if winner < 0 or value > best:
+                winner, best = slot, value
+    rules[winner].won = True
+    include(holland.winners, winner)
+    emit(run.trace, WON, rules[winner].id, 0, rules[winner].proposal, rules[winner].bid)
+    return int(winner)
+
+
+@compiled
+def hold_auction(holland: "HollandState", run: Run) -> None:
+    """Settles the action. Rules that call for it or post internal messages then compete for the places left."""
+    settings, rules, entrants = holland.settings, holland.population.rules, holland.found
+    exploring = not run.clock.frozen and chance(run.random, settings.exploration)
+    place_bids(holland, run)
+    count = gather_offers(holland)
+    for place in range(count):
+        emit(run.trace, RATED, 0, 0, holland.offers[place].action, holland.offers[place].support)
+    places, action, support = settings.board_size - holland.outbox.filled.count, -1, 0.0
+    if count and settings.auction == SUMMED:
+        offer = holland.offers[choose_offer(holland, run, count, exploring)]
+        action, support = offer.action, offer.support
+    while count and action < 0 and places > 0:
+        # Rules win one by one, and the first that calls for an action settles it.
+        winner = rules[choose_winner(holland, run, holland.bidders, exploring)]
+        action, support, places = winner.proposal, winner.bid, places - 1
+    if action >= 0:
+        emit(run.trace, CHOSE, 0, 0, action, support, float(exploring and count > 1), float(count))
     clear(entrants)
     for slot in members(holland.bidders):
-        if rules[slot].proposal in (-1, holland.memory.action):
+        if not rules[slot].won and (rules[slot].proposal in (-1, action) or settings.effectors == ORED):
             include(entrants, slot)
-    places = holland.settings.board_size - holland.outbox.filled.count
     crowded = len(members(entrants)) > places
     for _ in range(min(places, len(members(entrants)))):
-        winner, total = -1, 0.0
-        for slot in members(entrants):
-            if not rules[slot].won:
-                ticket = max(rules[slot].bid, TOKEN)
-                total += ticket
-                ahead = uniform(run.random) * total < ticket if lottery and crowded else ticket > rules[winner].bid
-                if winner < 0 or ahead:
-                    winner = slot
-        rules[winner].won = True
-        include(holland.winners, winner)
-        emit(run.trace, WON, rules[winner].id, 0, rules[winner].proposal, rules[winner].bid)
+        choose_winner(holland, run, entrants, exploring and crowded)

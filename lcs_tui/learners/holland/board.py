@@ -18,6 +18,10 @@ class Note(Record):
     poster: int
     """The id of the rule that posted the message; 0 for the detectors or the user."""
     slot: int
+    age: int
+    """How many cycles it had been read in before this one."""
+    overlaid: bool
+    """A rule has laid a pattern over it, and the result takes its place."""
 
 
 class Filled(Record):
@@ -37,6 +41,7 @@ def new_board(width: int) -> Board:
 def check_board(board: Board, most: int, slots: int) -> None:
     require_within(board.filled.count, 0, most + 1, "number of messages")
     require_within(board.notes["slot"], 0, slots, "poster of a message")
+    require_within(board.notes["age"], 0, 2**62, "age of a message")
     require_within(board.messages[:, 0] & 3, 0, 3, "tag of a message")
 
 
@@ -46,10 +51,18 @@ def tag_of(message: Array) -> int:
 
 
 @compiled
-def pin(board: Board, message: Array, poster: int, slot: int) -> int:
+def stays(board: Board, place: int, life: int) -> bool:
+    """Whether the message at `place` is due to be read again in the next cycle."""
+    note = board.notes[place]
+    return place > 0 and note.age + 1 < life and not note.overlaid
+
+
+@compiled
+def pin(board: Board, message: Array, poster: int, slot: int, age: int) -> int:
     """Adds a message and returns its place."""
     place = board.filled.count
     copy(board.messages[place], message)
-    board.notes[place].poster, board.notes[place].slot = poster, slot
+    note = board.notes[place]
+    note.poster, note.slot, note.age, note.overlaid = poster, slot, age, False
     board.filled.count += 1
     return place

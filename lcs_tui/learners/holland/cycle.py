@@ -4,20 +4,22 @@ from typing import NamedTuple
 
 from lcs_tui.core.bits import get_bit, read_number, set_bit, write_number
 from lcs_tui.core.compiled import compiled
-from lcs_tui.core.driver import Run, WorldState, act, sense
-from lcs_tui.core.events import CARRIED, MATCHED, POSTED, READ, announce, emit, tracing
+from lcs_tui.core.driver import Run, WorldState, act, is_legal, sense
+from lcs_tui.core.events import CARRIED, MATCHED, MERGED, OVERLAID, POSTED, READ, announce, emit, tracing
 from lcs_tui.core.population import Population, find_matches
-from lcs_tui.core.random import chance
-from lcs_tui.core.records import Array
+from lcs_tui.core.records import Array, Table
 from lcs_tui.core.sets import clear, include, members
 from lcs_tui.core.ternary import matches, pass_through, specified
 from lcs_tui.learners.genetics import Nursery
-from lcs_tui.learners.holland.auction import choose_action, choose_winners, place_bids
-from lcs_tui.learners.holland.board import DETECTOR, EFFECTOR, INTERNAL, TAG, Board, pin, tag_of
+from lcs_tui.learners.holland.auction import hold_auction
+from lcs_tui.learners.holland.board import DETECTOR, EFFECTOR, INTERNAL, MOST_MESSAGES, TAG, Board, pin, stays, tag_of
 from lcs_tui.learners.holland.chains import ChainLog
-from lcs_tui.learners.holland.discovery import action_to_cover, cover_action, part, run_genetic_algorithm
-from lcs_tui.learners.holland.economy import collect_taxes, make_room, pay_suppliers, share_reward
-from lcs_tui.learners.holland.state import FIRST, OUTPUT, SECOND, HollandMemory, HollandSettings
+from lcs_tui.learners.holland.covering import action_to_cover, cover_action, draw_rules
+from lcs_tui.learners.holland.discovery import run_genetic_algorithm
+from lcs_tui.learners.holland.economy import collect_ante, collect_taxes, make_room, pay_suppliers
+from lcs_tui.learners.holland.patterns import UNTAGGED, part, pattern_tag
+from lcs_tui.learners.holland.rewards import keep_records, share_reward
+from lcs_tui.learners.holland.state import AFTER, FIRST, ORED, OUTPUT, SECOND, HollandMemory, HollandSettings, Offer
 
 SENSE, MATCH, BID, POST, ACT, PAY, BREED = range(7)
 
@@ -34,11 +36,14 @@ class HollandState(NamedTuple):
     chains: ChainLog
     widths: Array
     """The length of a message with each tag."""
+    largest_reward: Array
     draft: Array
-    support: Array
+    offers: Table[Offer]
     found: Array
     bidders: Array
     winners: Array
+    episode: Array
+    """The rules with a claim on the next reward."""
 
     def advance(self, world: WorldState, run: Run) -> int:
         phase = run.clock.phase
@@ -48,20 +53,17 @@ class HollandState(NamedTuple):
         elif phase == MATCH:
             match(self, run)
         elif phase == BID:
-            lottery = not run.clock.frozen and chance(run.random, self.settings.exploration)
-            place_bids(self, run)
-            self.memory.action = choose_action(self, run, lottery)
-            choose_winners(self, run, lottery)
+            hold_auction(self, run)
         elif phase == POST:
             post(self, run)
+            self.memory.action = read_effectors(self, run)
         elif phase == ACT:
-            act(world, run, read_effectors(self, run))
+            action = self.memory.action
+            act(world, run, action if action >= 0 and is_legal(run.port, action) else -1)
             if run.clock.frozen:
                 return SENSE
         elif phase == PAY:
-            pay_suppliers(self, run)
-            share_reward(self, run)
-            collect_taxes(self, run)
+            settle(self, run)
         else:
             if self.settings.breeding:
                 run_genetic_algorithm(self, run)
@@ -71,8 +73,12 @@ class HollandState(NamedTuple):
 
 @compiled
 def renew_board(holland: HollandState, run: Run) -> None:
-    """The old messages go. The detectors post theirs, and last cycle's postings carry over."""
-    board, outbox, message = holland.board, holland.outbox, holland.draft
+    """The detectors post their message. After it come those that carry over, the newest first."""
+    settings, board, outbox, message = holland.settings, holland.board, holland.outbox, holland.draft
+    for place in range(board.filled.count):
+        if stays(board, place, settings.message_life) and outbox.filled.count < MOST_MESSAGES:
+            note = board.notes[place]
+            pin(outbox, board.messages[place], note.poster, note.slot, note.age + 1)
     for slot in members(holland.bidders):
         rule = holland.population.rules[slot]
         rule.reads, rule.bid, rule.won = 0, 0.0, False
@@ -83,14 +89,15 @@ def renew_board(holland: HollandState, run: Run) -> None:
     for position in range(holland.widths[DETECTOR] - TAG):
         set_bit(message, TAG + position, get_bit(run.port.situation, position))
     board.filled.count = 0
-    pin(board, message, 0, 0)
+    pin(board, message, 0, 0, 0)
     announce(run.trace, message)
     for place in range(outbox.filled.count):
         note = outbox.notes[place]
         # A new trial owes nothing to the last one's action, and each case of an exam starts clean.
-        lasting = tag_of(outbox.messages[place]) == INTERNAL and not run.clock.examining
-        if lasting or not run.port.signals.new_trial:
-            pin(board, outbox.messages[place], note.poster, note.slot)
+        lasting = (settings.keep_answers or tag_of(outbox.messages[place]) == INTERNAL) and not run.clock.examining
+        fits = board.filled.count <= settings.board_keeps or not note.poster
+        if fits and (lasting or not run.port.signals.new_trial):
+            pin(board, outbox.messages[place], note.poster, note.slot, note.age)
     outbox.filled.count = 0
     emit(run.trace, CARRIED, 0, 0, -1, float(board.filled.count - 1))
 
@@ -103,10 +110,8 @@ def compose(holland: HollandState, slot: int, message: Array) -> None:
 
 
 @compiled
-def legal_action(holland: HollandState, run: Run, message: Array) -> int:
-    """The action that an effector message calls for; -1 if there is no such action or it is not on offer."""
-    action = read_number(message, TAG, holland.widths[EFFECTOR] - TAG)
-    return action if action < len(run.port.legal) and run.port.legal[action] else -1
+def action_in(holland: HollandState, message: Array) -> int:
+    return read_number(message, TAG, holland.widths[EFFECTOR] - TAG)
 
 
 @compiled
@@ -122,10 +127,12 @@ def consider(holland: HollandState, run: Run, slot: int, source: int) -> None:
         return
     rule.source, rule.proposal, message = source, -1, holland.draft
     compose(holland, slot, message)
+    if tag_of(message) == DETECTOR:
+        return  # no rule may lay a pattern over what the detectors report
     if tag_of(message) == EFFECTOR:
-        rule.proposal = legal_action(holland, run, message)
-        if rule.proposal < 0:
+        if not is_legal(run.port, action_in(holland, message)):
             return
+        rule.proposal = action_in(holland, message)
     rule.reads = reads | seconds
     include(holland.bidders, slot)
 
@@ -133,6 +140,8 @@ def consider(holland: HollandState, run: Run, slot: int, source: int) -> None:
 @compiled
 def match(holland: HollandState, run: Run) -> None:
     board, rules = holland.board, holland.population.rules
+    if not run.clock.frozen:
+        draw_rules(holland, run)
     for place in range(board.filled.count):
         find_matches(holland.population, board.messages[place], holland.found)
         for slot in members(holland.found):
@@ -141,7 +150,7 @@ def match(holland: HollandState, run: Run) -> None:
     action = action_to_cover(holland, run) if holland.settings.covering and not run.clock.frozen else -1
     if action >= 0:
         slot = cover_action(holland, run, action)
-        consider(holland, run, slot, 0)
+        consider(holland, run, slot, rules[slot].source)
         make_room(holland, run, slot)
     if tracing(run.trace):
         for slot in members(holland.bidders):
@@ -158,15 +167,44 @@ def post(holland: HollandState, run: Run) -> None:
         rule = holland.population.rules[slot]
         rule.wins += not run.clock.frozen
         compose(holland, slot, message)
-        place = pin(holland.outbox, message, rule.id, slot)
+        place = pin(holland.outbox, message, rule.id, slot, 0)
         emit(run.trace, POSTED, rule.id, 0, rule.proposal, float(place))
         announce(run.trace, message)
+        if pattern_tag(part(holland.population.genomes[slot], OUTPUT)) == UNTAGGED:
+            note = holland.board.notes[rule.source]
+            note.overlaid = True
+            emit(run.trace, OVERLAID, rule.id, note.poster, -1, float(rule.source))
 
 
 @compiled
 def read_effectors(holland: HollandState, run: Run) -> int:
-    outbox = holland.outbox
+    """The action in the first message to the effectors, or the OR of all that are current if that is legal."""
+    board, outbox = holland.board, holland.outbox
+    first, merged, count = -1, 0, 0
     for place in range(outbox.filled.count):
         if tag_of(outbox.messages[place]) == EFFECTOR:
-            return legal_action(holland, run, outbox.messages[place])
-    return -1
+            action = action_in(holland, outbox.messages[place])
+            if holland.settings.effectors != ORED:
+                return action
+            first, merged, count = action if first < 0 else first, merged | action, count + 1
+    for place in range(board.filled.count if holland.settings.effectors == ORED else 0):
+        if tag_of(board.messages[place]) == EFFECTOR and stays(board, place, holland.settings.message_life):
+            merged, count = merged | action_in(holland, board.messages[place]), count + 1
+    if not count:
+        return -1
+    legal = is_legal(run.port, merged)
+    emit(run.trace, MERGED, 0, 0, merged if legal else first, float(count), float(legal))
+    return merged if legal else first
+
+
+@compiled
+def settle(holland: HollandState, run: Run) -> None:
+    if holland.settings.passback == AFTER:
+        share_reward(holland, run)
+        pay_suppliers(holland, run)
+    else:
+        pay_suppliers(holland, run)
+        share_reward(holland, run)
+    keep_records(holland, run)
+    collect_ante(holland, run)
+    collect_taxes(holland, run)

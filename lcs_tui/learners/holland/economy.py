@@ -1,16 +1,17 @@
-"""The bucket brigade: winners pay their suppliers, actors share the reward, and taxes wear down the rest."""
+"""The bucket brigade: winners pay their suppliers, and taxes wear down the rest."""
 
 from typing import TYPE_CHECKING
 
 from lcs_tui.core.bits import count_bits
 from lcs_tui.core.compiled import compiled
-from lcs_tui.core.driver import Run, note_error
-from lcs_tui.core.events import DELETED, EARNED, PAID, REWARDED, TAXED, emit
+from lcs_tui.core.driver import Run
+from lcs_tui.core.events import ANTED, DELETED, EARNED, PAID, TAXED, emit
 from lcs_tui.core.population import remove
+from lcs_tui.core.random import Random, chance
 from lcs_tui.core.sets import exclude, members
+from lcs_tui.learners.holland.auction import bid_of
 from lcs_tui.learners.holland.board import EFFECTOR, tag_of
-from lcs_tui.learners.holland.chains import log_reward, log_step
-from lcs_tui.learners.holland.state import ACTORS, FREE, HollandRule
+from lcs_tui.learners.holland.state import ACTORS, AFTER, ALL_ANTE, FREE, NO_ANTE, HollandRule, HollandSettings
 
 if TYPE_CHECKING:
     from lcs_tui.learners.holland.cycle import HollandState
@@ -33,7 +34,8 @@ def supplied(holland: "HollandState", place: int, message: int) -> bool:
     if note.poster == 0 or holland.population.rules[note.slot].id != note.poster:
         return False
     if message == 0:
-        return holland.settings.detector_pay == ACTORS and tag_of(holland.board.messages[place]) == EFFECTOR
+        acted = note.age == 0 and tag_of(holland.board.messages[place]) == EFFECTOR
+        return holland.settings.detector_pay == ACTORS and acted
     return place == message
 
 
@@ -59,39 +61,30 @@ def pay_for_message(holland: "HollandState", run: Run, winner: HollandRule, mess
 
 @compiled
 def pay_suppliers(holland: "HollandState", run: Run) -> None:
-    """Each winner's bid is split among the messages that it read. Bids were fixed before any reward came."""
+    """Each winner's bid is split among the messages that it read."""
     for slot in members(holland.winners):
         winner = holland.population.rules[slot]
-        price = winner.bid / max(count_bits(winner.reads), 1)
+        bid = bid_of(holland.settings, winner) if holland.settings.passback == AFTER else winner.bid
+        price = bid / max(count_bits(winner.reads), 1)
         for message in range(holland.board.filled.count):
             if (winner.reads >> message) & 1 and (message > 0 or holland.settings.detector_pay != FREE):
                 pay_for_message(holland, run, winner, message, price)
 
 
 @compiled
-def share_reward(holland: "HollandState", run: Run) -> None:
-    """The rules whose messages drove the effectors share the reward equally."""
-    rules, memory, signals = holland.population.rules, holland.memory, run.port.signals
-    if memory.awaiting:
-        note_error(run, memory.promised, memory.repaid)
-    actors, leader = 0, 0
-    memory.promised, memory.repaid = 0.0, signals.reward
-    for slot in members(holland.winners):
-        if rules[slot].proposal >= 0:
-            leader = slot if actors == 0 or rules[slot].bid > rules[leader].bid else leader
-            actors += 1
-            memory.promised += rules[slot].bid
-    memory.awaiting = actors > 0
-    if actors and signals.reward != 0:
-        for slot in members(holland.winners):
-            if rules[slot].proposal >= 0:
-                credit(run, rules[slot], signals.reward / actors, REWARDED, 0, signals.reward)
-    if actors:
-        log_step(holland.chains, run.port.situation, rules[leader].id, leader, signals.action)
-    if signals.reward > 0:
-        log_reward(holland.chains, rules)
-    if signals.ended:
-        holland.chains.progress.links = 0
+def collect_ante(holland: "HollandState", run: Run) -> None:
+    rules, settings = holland.population.rules, holland.settings
+    if settings.ante != NO_ANTE and (run.clock.cycles + 1) % settings.ante_interval == 0:
+        for slot in range(len(rules)):
+            if rules[slot].id and (settings.ante == ALL_ANTE or rules[slot].reads):
+                credit(run, rules[slot], -settings.ante_fee, ANTED, 0, 0.0)
+
+
+@compiled
+def is_culled(settings: HollandSettings, rule: HollandRule, random: Random) -> bool:
+    if rule.strength < settings.cull_below * settings.initial_strength:
+        return True
+    return rule.strength < settings.sweep_below and not chance(random, rule.strength / settings.sweep_below)
 
 
 @compiled
@@ -106,13 +99,16 @@ def collect_taxes(holland: "HollandState", run: Run) -> None:
             rule = rules[slot]
             if rule.id and settings.life_tax > 0:
                 credit(run, rule, -settings.life_tax * rule.strength, TAXED, 0, settings.life_tax)
-            if rule.id and rule.strength < settings.cull_below * settings.initial_strength and not rule.protected:
+            if rule.id and not rule.protected and is_culled(settings, rule, run.random):
                 delete(holland, run, slot)
 
 
 @compiled
 def withdraw(holland: "HollandState", slot: int) -> None:
     rule = holland.population.rules[slot]
+    if rule.claim:
+        exclude(holland.episode, slot)
+        rule.claim = 0.0
     if rule.reads:
         exclude(holland.bidders, slot)
         exclude(holland.winners, slot)

@@ -20,9 +20,9 @@ from lcs_tui.learners.holland import cycle, economy
 from lcs_tui.learners.holland.board import MOST_MESSAGES, TAG, check_board, new_board, pin
 from lcs_tui.learners.holland.chains import check_chain_log, new_chain_log
 from lcs_tui.learners.holland.cycle import HollandState
-from lcs_tui.learners.holland.discovery import measure_specificity
 from lcs_tui.learners.holland.narration import HollandNarrator
-from lcs_tui.learners.holland.state import HollandMemory, HollandRule, HollandSettings
+from lcs_tui.learners.holland.patterns import measure_specificity
+from lcs_tui.learners.holland.state import HollandMemory, HollandRule, HollandSettings, Offer
 
 
 class Holland(HollandNarrator):
@@ -48,7 +48,8 @@ class Holland(HollandNarrator):
 
     def defaults(self) -> dict[str, Value]:
         world = self.interface
-        values: dict[str, Value] = {"population": max(400, world.actions, 20 * (world.situations or 0))}
+        listed_actions = 0 if world.answer_bits else world.actions
+        values: dict[str, Value] = {"population": max(400, listed_actions, 20 * (world.situations or 0))}
         if world.delayed:
             # New rules start rich, so that each is tried before the chain through it has been paid for.
             return values | {
@@ -72,11 +73,16 @@ class Holland(HollandNarrator):
 
     def presets(self) -> dict[str, Preset]:
         still = dict.fromkeys(("exploration", "transfer_tax", "bid_tax", "life_tax", "cull_below"), 0.0)
+        still |= {"sweep_below": 0.0, "random_rules": 0}
         return {
             "blackboard": Preset(
                 "For worked examples: no covering, breeding or taxes, and the highest bid wins.",
                 {"covering": False, "breeding": False, "detector_pay": "free", **still},
-            )
+            ),
+            "no-credit": Preset(
+                "No rewards, payments or taxes on bids: the survivors merely survive.",
+                {"rewarded": "none", "sensor_bonus": 0.0, "bid_ratio": 0.0, "bid_tax": 0.0},
+            ),
         }
 
     def new_state(self, settings: Mapping[str, Value], room: int) -> HollandState:
@@ -91,8 +97,10 @@ class Holland(HollandNarrator):
             new_board(self.width),
             new_chain_log(self.interface.bits),
             constant([TAG + length for length in self.lengths.values()]),
+            constant([self.interface.reward], np.float64),
             new_bits(self.width),
-            np.zeros(self.interface.actions),
+            Offer.table(slots),
+            new_set(slots),
             new_set(slots),
             new_set(slots),
             new_set(slots),
@@ -104,6 +112,9 @@ class Holland(HollandNarrator):
         check_set(state.winners, listed(state.bidders))
         require(np.array_equal(np.flatnonzero(rules["reads"]), np.sort(listed(state.bidders))), "bidder")
         require(np.array_equal(np.flatnonzero(rules["won"]), np.sort(listed(state.winners))), "winner")
+        check_set(state.episode, slots)
+        require(np.array_equal(np.flatnonzero(rules["claim"]), np.sort(listed(state.episode))), "claim on a reward")
+        require_within(rules["claim"], 0, 2, "claim on a reward")
         check_board(state.board, MOST_MESSAGES + 1, len(rules))
         check_board(
             state.outbox, MOST_MESSAGES - len(listed(state.winners)) * (run.clock.phase == cycle.POST), len(rules)
@@ -113,8 +124,12 @@ class Holland(HollandNarrator):
         require_within([*rules["proposal"], state.memory.action], -1, actions, "action")
         require(run.clock.phase != cycle.MATCH or not len(listed(state.bidders)), "bidder")
         require(run.clock.phase != cycle.BID or not len(listed(state.winners)), "winner")
-        outputs = state.population.genomes[slots].reshape(len(slots), 3, state.population.genomes.shape[1] // 3)[:, 2]
-        require((outputs[:, 0] & 3 == 3) & (outputs[:, 1] & 1 == 0), "tag of a rule's message")
+        genomes = state.population.genomes
+        patterns = genomes[slots].reshape(len(slots), 3, genomes.shape[1] // 3)
+        care, value = patterns[..., ::2], patterns[..., 1::2]
+        require(value[:, :2] & ~care[:, :2] == 0, "condition")
+        tags = 4 * (care[:, 2, 0] & 3) + (value[:, 2, 0] & 3)
+        require(np.isin(tags, (0b1100, 0b1110, 0)), "tag of a rule's message")  # msg:, out: and over:
 
     def fresh_numbers(self, settings: Any) -> dict[str, float]:
         return {"strength": float(settings.initial_strength)}
@@ -134,8 +149,8 @@ class Holland(HollandNarrator):
 
     def parse_posting(self, text: str) -> str:
         message = self.parse_internal(text)
-        if "#" in message:
-            raise InputError("a message has only 0s and 1s; # is for rules")
+        if set(message) - {"0", "1"}:
+            raise InputError("a message has only 0s and 1s; # and ~ are for rules")
         return message
 
     def post(self, state: HollandState, run: Run, message: str) -> None:
@@ -145,7 +160,7 @@ class Holland(HollandNarrator):
             board, taken = state.board, -1  # the detectors' message does not count
         if board.filled.count + taken >= state.settings.board_size:
             raise InputError(f"the board is full: board_size is {state.settings.board_size}")
-        pin(board, to_bits(message), 0, 0)
+        pin(board, to_bits(message), 0, 0, 0)
 
     def generality(self, population: Population) -> float:
         rules = int(population.census.rules)
@@ -154,6 +169,7 @@ class Holland(HollandNarrator):
     def dying(self, state: HollandState, slots: Array) -> Array:
         settings, strengths = state.settings, state.population.rules["strength"][slots]
         weak = strengths < 2 * settings.cull_below * settings.initial_strength
+        weak |= strengths < settings.sweep_below / 2
         if len(slots) >= settings.population:
             weak |= strengths <= np.quantile(strengths, 0.02)
         return np.asarray(weak)

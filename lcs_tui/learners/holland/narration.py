@@ -6,7 +6,7 @@ import numpy as np
 
 from lcs_tui.core import events as kinds
 from lcs_tui.core.bits import bits_text
-from lcs_tui.core.events import BID, CHOSE, EARNED, PAID, POSTED, READ, WON, Event, Events
+from lcs_tui.core.events import BID, CHOSE, PAID, POSTED, READ, WON, Event, Events
 from lcs_tui.core.learner import Fit, Moment, RuleSpec
 from lcs_tui.core.ternary import mismatches
 from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules, sentence
@@ -15,14 +15,8 @@ from lcs_tui.learners.holland.board import TAG, Board
 from lcs_tui.learners.holland.chains import passes
 from lcs_tui.learners.holland.cycle import SENSE
 from lcs_tui.learners.holland.notation import HollandNotation
+from lcs_tui.learners.holland.sentences import explain_auction, explain_breeding, explain_payments, formula
 from lcs_tui.learners.narration import and_more, explain_deletions, rule_text
-
-
-def _formula(bid: Event) -> str:
-    return (
-        f"{figure(bid['bid'])} = {figure(bid['ratio'])} × strength {figure(bid['strength'])} × "
-        f"specificity {figure(bid['specificity'])}"
-    )
 
 
 class HollandNarrator(HollandNotation):
@@ -40,6 +34,9 @@ class HollandNarrator(HollandNotation):
         if now.run.clock.phase == SENSE:
             # Between cycles the board to ask about is the one that rules will read next.
             messages = [self._tagged("in", self.situation(now.run), "0"), *self._messages(now.state.outbox)]
+            notes, life = now.state.board.notes, now.state.settings.message_life
+            older = list(enumerate(self._messages(now.state.board)))[1:]
+            messages += [text for place, text in older if notes[place].age + 1 < life and not notes[place].overlaid]
         fits = []
         for place, (pattern, span) in enumerate(zip(rule.patterns[:2], self.shown(rule.patterns), strict=False)):
             if span.stop > TAG:
@@ -66,6 +63,8 @@ class HollandNarrator(HollandNotation):
             poster, readers = board.notes[place].poster, reads.where(a=place).rules
             source = "detectors" if place == 0 else f"rule {poster}" if poster else "you"
             note = f"→ {name_rules(readers, 3)}" * bool(len(readers))
+            if age := int(board.notes[place].age):
+                note = f"{count(age + 1, 'cycle')} old {note}".rstrip()
             role = "accent" if place == 0 else "matched" if len(readers) else "plain"
             notices.append(Notice(source, self.write_message(message, words, "did "), note, role))
         return notices
@@ -76,95 +75,37 @@ class HollandNarrator(HollandNotation):
             told = narration.explain_sensing(self, now, events, words)
             return told + f" {count(carried, 'message')} carried over from the last cycle." * bool(carried)
         if phase == "match":
-            matched = events.of(kinds.MATCHED).rules
-            told = sentence(
-                f"{name_rules(matched)} {'match' if len(matched) > 1 else 'matches'} the board and may bid."
-            )
-            for made in events.of(kinds.COVERED).all():
-                told = f"Covering makes rule {made.rule}: {rule_text(self, now, made.rule, words)}. {told}"
-            return told + explain_deletions(events)
-        if phase == "bid":
-            return self._explain_auction(events)
+            return self._explain_matching(now, events, words)
         if phase == "post":
-            messages, posted = self._messages(now.state.outbox), events.of(POSTED).all()
-            told = ", ".join(
-                f"rule {each.rule} posts {self.write_message(messages[int(each['message'])], words)}"
-                for each in posted[:4]
-            )
-            return (
-                sentence(told + f" and {len(posted) - 4} more" * (len(posted) > 4) + ".")
-                if posted
-                else "Nothing is posted."
-            )
-        return self._explain_payments(events) if phase == "pay" else self._explain_breeding(now, events)
+            return self._explain_posting(now, events, words)
+        explain = {"bid": explain_auction, "pay": explain_payments, "breed": explain_breeding}[phase]
+        return explain(events, now.state.settings)
 
-    def _explain_auction(self, events: Events) -> str:
-        bids, winners = events.of(BID), events.of(WON).rules
-        if not len(winners):
-            return "The board is full, so no bid wins." if len(bids) else "No rule bids."
-        leading = bids.about(winners)
-        acting = Events(leading.entries[leading.entries["action"] >= 0])
-        best = (acting if len(acting) else leading).largest(1)[0]
-        told = f"Rule {best.rule} bids {_formula(best)}, and wins"
-        told += " the lottery" * any(chose["at_random"] for chose in events.of(CHOSE).all())
-        others = winners[winners != best.rule]
-        told += f", with {name_rules(others, 3)}." if len(others) else "."
-        losers = Events(bids.entries[~np.isin(bids.rules, winners)])
-        for loser in losers.largest(1):
-            told += f" Rule {loser.rule} bid {figure(loser['bid'])} and lost" + (
-                f", like {len(losers) - 1} more." if len(losers) > 1 else "."
-            )
-        return told
+    def _explain_matching(self, now: Moment, events: Events, words: bool) -> str:
+        matched = events.of(kinds.MATCHED).rules
+        told = sentence(f"{name_rules(matched)} {'match' if len(matched) > 1 else 'matches'} the board and may bid.")
+        for made in events.of(kinds.COVERED).all():
+            told = f"Covering makes rule {made.rule}: {rule_text(self, now, made.rule, words)}. {told}"
+        if drawn := len(events.of(kinds.DRAWN)):
+            told = f"The population is topped up with {count(drawn, 'random rule')}. {told}"
+        return told + explain_deletions(events)
 
-    def _explain_payments(self, events: Events) -> str:
+    def _explain_posting(self, now: Moment, events: Events, words: bool) -> str:
+        messages, read, posted = self._messages(now.state.outbox), self._messages(now.state.board), events.of(POSTED)
         parts = []
-        paid, rewarded, taxed = events.of(PAID), events.of(kinds.REWARDED), events.of(kinds.TAXED)
-        for payment in sorted(paid.largest(8), key=lambda each: each.other is None)[:2]:
-            whom = (
-                f"rule {payment.other}"
-                if payment.other
-                else "for the detectors' message"
-                if payment["message"] == 0
-                else "for a message with no living poster"
-            )
-            if payment.other:
-                earned = (
-                    events.of(EARNED)
-                    .where(rule=payment.other, other=payment.rule or 0, b=int(payment["message"]))
-                    .last()["change"]
-                )
-                taxed_to = f" ({figure(earned)} after tax)" * (earned != -payment["change"])
-                parts.append(f"rule {payment.rule} pays {whom} {figure(-payment['change'])}{taxed_to}")
-            else:
-                parts.append(f"rule {payment.rule} pays {figure(-payment['change'])} {whom}")
-        if len(paid) > 2:
-            parts[-1] += f" ({count(len(paid) - 2, 'more payment')})"
-        if len(rewarded):
-            verb = "gets" if len(rewarded) == 1 else "share"
-            parts.insert(0, f"{name_rules(rewarded.rules, 2)} {verb} the reward of {figure(rewarded.last()['reward'])}")
-        if len(taxed):
-            parts.append(f"taxes take {figure(-taxed.total)} from {count(len(np.unique(taxed.rules)), 'rule')}")
-        if len(culled := events.of(kinds.DELETED).rules):
-            parts.append(f"the cull takes {name_rules(culled, 2)}")
-        return sentence("; ".join(parts) + ".") if parts else "No strength changes hands."
+        for each in posted.all()[:4]:
+            parts.append(f"rule {each.rule} posts {self.write_message(messages[int(each['message'])], words)}")
+            for overlaid in events.of(kinds.OVERLAID).where(rule=each.rule or 0).all():
+                parts[-1] += f" in place of {self.write_message(read[int(overlaid['message'])], words)}"
+        told = ", ".join(parts) + f" and {len(posted) - 4} more" * (len(posted) > 4)
+        return " ".join([sentence(told + ".") if parts else "Nothing is posted.", *self._merging(events)])
 
-    def _explain_breeding(self, now: Moment, events: Events) -> str:
-        if len(events.of(kinds.RESTED)):
-            rest = events.of(kinds.RESTED).last()
-            left = rest["interval"] - rest["waited"]
-            return f"No breeding: rules mate every {count(rest['interval'], 'cycle')}, next in {left:,.0f}."
-        if not len(events.of(kinds.MATED)):
-            return "There are no rules to mate." if now.state.settings.breeding else "Breeding is switched off."
-        fates = [
-            f"rule {child.rule} is born with {figure(child['change'])} of rule {child.other}'s strength"
-            if child.kind == "bred"
-            else f"a child is rule {child.rule} again, which inherits {figure(child['change'])}"
-            for child in events.of(kinds.BRED, kinds.INHERITED).all()
+    def _merging(self, events: Events) -> list[str]:
+        return [
+            f"The OR of {count(merged['messages'], 'message')} to the effectors is "
+            + (f"{self._action(merged)}." if merged["legal"] else "no legal action, so they obey the newest alone.")
+            for merged in events.of(kinds.MERGED).all()
         ]
-        pair = narration.name_pair(events.of(kinds.MATED).last())
-        return sentence(
-            f"{pair}: {'; '.join(fates) or 'the children are just their parents again'}."
-        ) + explain_deletions(events)
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
         now = moments[-1]
@@ -173,8 +114,11 @@ class HollandNarrator(HollandNotation):
         if not posted:
             posted = now.events.of(POSTED).all()
             lines.append(line("No rule addressed the effectors." + " These posted internal messages:" * bool(posted)))
-        for chose in now.events.of(CHOSE).all():
-            how = "by lottery, weighted by bids" if chose["at_random"] else "on the highest bids"
+        settings, merging = now.state.settings, self._merging(now.events)
+        lines += map(line, merging)
+        for chose in [] if merging else now.events.of(CHOSE).all():
+            at_random = "on the highest bids after noise" if settings.bid_noise else "by lottery, weighted by bids"
+            how = at_random if chose["at_random"] else "on the highest bids"
             lines.append(
                 line(("effectors", "accent"), f" took {self._action(chose)} {how}: {figure(chose['value'])} in all")
             )
@@ -189,7 +133,13 @@ class HollandNarrator(HollandNotation):
         for bid in losers.largest(12):
             text = rule_text(self, now, bid.rule, words)
             lines.append(
-                line("  ", (f"rule {bid.rule}  ", "strong"), text, (f"  bid {_formula(bid)}", "dim"), rule=bid.rule)
+                line(
+                    "  ",
+                    (f"rule {bid.rule}  ", "strong"),
+                    text,
+                    (f"  bid {formula(bid, settings)}", "dim"),
+                    rule=bid.rule,
+                )
             )
         return lines + and_more(losers.largest(12), len(losers), "rule", "  ")
 
@@ -203,7 +153,9 @@ class HollandNarrator(HollandNotation):
             return lines
         seen.add((len(moments), rule))
         for bid in now.events.of(BID).where(rule=rule).all():
-            lines.append(line((f"{indent}  cycle {bid.cycle:,}: bid {_formula(bid)}", "dim"), rule=rule))
+            lines.append(
+                line((f"{indent}  cycle {bid.cycle:,}: bid {formula(bid, now.state.settings)}", "dim"), rule=rule)
+            )
         messages = self._messages(now.state.board)
         for read in now.events.of(READ).where(rule=rule).all()[:6]:
             place = int(read["message"])
@@ -215,8 +167,9 @@ class HollandNarrator(HollandNotation):
             source = "" if read.other else " from the detectors" if place == 0 else " from you"
             text = self.write_message(messages[place], words, "did ")
             lines.append(line(f"{indent}  ← read ", (text, "accent"), source, (paid, "dim"), rule=read.other or rule))
-            if read.other and len(moments) > 1:
-                lines += self._trace_back(moments[:-1], read.other, indent + "    ", words, seen)
+            ago = int(now.state.board.notes[place].age) + 1
+            if read.other and len(moments) > ago:
+                lines += self._trace_back(moments[:-ago], read.other, indent + "    ", words, seen)
             elif read.other:
                 lines.append(line((f"{indent}    ← rule {read.other}, and further back", "dim"), rule=read.other))
         return lines

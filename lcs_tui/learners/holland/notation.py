@@ -12,6 +12,8 @@ from lcs_tui.learners.holland.board import TAG
 TAGS = {"msg": "00", "out": "01", "in": "10", "any": "##"}
 _PREFIXES = {bits: prefix for prefix, bits in TAGS.items()}
 _RESERVED = {"and", "not", "did", "post", "protected", *TAGS}
+_OVER = "over"
+"""Stands for the tag ## in a rule's message."""
 
 
 class HollandNotation(Learner):
@@ -38,7 +40,8 @@ class HollandNotation(Learner):
         names = f" ({', '.join(list(self.names)[:6])})" * bool(self.names)
         return (
             f"{super().syntax()}; or post NAME\n"
-            f'A condition can also be a message{names}, a new "name" or did ACTION. Join two with & or & not.'
+            f'A condition can also be a message{names}, a new "name" or did ACTION. Join two with & or & not.\n'
+            "In out:, msg: or over: bits, # copies the message that was read and ~ inverts it; over: replaces it."
         )
 
     def shown(self, patterns: Sequence[str]) -> list[slice]:
@@ -68,13 +71,18 @@ class HollandNotation(Learner):
             self.name_message(name, free)
         return self.names[name.casefold()]
 
-    def _parse_explicit(self, text: str, padding: str) -> str | None:
-        """A pattern written with its tag, or as a name."""
-        if tagged := re.fullmatch(r"(in|msg|out|any)\s*:(.*)", text, re.I):
-            prefix = tagged[1].lower()
-            return self._tagged(
-                prefix, parse_pattern(tagged[2], self.lengths[prefix], f"the {prefix}: pattern"), padding
-            )
+    def _parse_explicit(self, text: str, posted: bool) -> str | None:
+        """A pattern written with its tag, or as a name. Only one that is `posted` can invert or overlay."""
+        if tagged := re.fullmatch(rf"(in|msg|out|any|{_OVER})\s*:(.*)", text, re.I):
+            written, content = tagged[1].lower(), "".join(tagged[2].split())
+            if posted and written in ("in", "any"):
+                raise InputError("a rule posts an action (out:), an internal message (msg:) or an overlay (over:)")
+            if not posted and written == _OVER:
+                raise InputError("over: is for what a rule posts, not for a condition")
+            prefix = "any" if written == _OVER else written
+            checked = content.replace("~", "#") if posted else content
+            parse_pattern(checked, self.lengths[prefix], f"the {written}: pattern")
+            return self._tagged(prefix, content, "0" if posted else "#")
         if text.casefold() in self.names or re.fullmatch(r'["“].*["”]', text):
             return self._tagged("msg", self._named(text.strip('"“”')))
         return None
@@ -83,13 +91,15 @@ class HollandNotation(Learner):
         text = text.strip()
         if did := re.fullmatch(r"did\s+(.*)", text, re.I):
             return self._tagged("out", self._action_bits(did[1]))
-        return self._parse_explicit(text, "#") or self._tagged("in", self.vocabulary.parse_condition(text, self.names))
+        return self._parse_explicit(text, False) or self._tagged(
+            "in", self.vocabulary.parse_condition(text, self.names)
+        )
 
     def parse_internal(self, text: str) -> str:
         """An internal message, written as a name, as bits, or in full."""
         text = text.strip()
-        written = "msg:" + text if re.match(r"[01#]", text) else text
-        pattern = self._parse_explicit(written, "0") or self._tagged("msg", self._named(text))
+        written = "msg:" + text if re.match(r"[01#~]", text) else text
+        pattern = self._parse_explicit(written, True) or self._tagged("msg", self._named(text))
         if self._split(pattern)[0] != "msg":
             raise InputError(f"only an internal message can be posted: a name, or {self.lengths['msg']} bits")
         return pattern
@@ -98,13 +108,10 @@ class HollandNotation(Learner):
         text = text.strip()
         if posted := re.fullmatch(r"post\s+(.*)", text, re.I):
             return self.parse_internal(posted[1])
-        is_action = self.vocabulary.is_action(text)
-        pattern = (None if is_action else self._parse_explicit(text, "0")) or self._tagged(
-            "out", self._action_bits(text), "0"
-        )
-        if self._split(pattern)[0] not in ("msg", "out"):
-            raise InputError("a rule posts an action (out:) or an internal message (msg:)")
-        return pattern
+        if self.interface.answer_bits and re.match(r"[01#~]", text):
+            text = "out:" + text
+        explicit = None if self.vocabulary.is_action(text) else self._parse_explicit(text, True)
+        return explicit or self._tagged("out", self._action_bits(text), "0")
 
     def parse(self, condition: str, action: str) -> RuleSpec:
         output = self._parse_output(action)
@@ -125,7 +132,7 @@ class HollandNotation(Learner):
         prefix, content = self._split(pattern)
         if words and prefix == "in":
             return self.vocabulary.describe(content)
-        if words and prefix == "out" and "#" not in content and int(content, 2) < self.interface.actions:
+        if words and prefix == "out" and content.isdigit() and int(content, 2) < self.interface.actions:
             return verb + self.vocabulary.actions[int(content, 2)]
         name = next((name for name, bits in self.names.items() if bits == content), None)
         return name if words and name and prefix == "msg" else f"{prefix}:{content}"
@@ -135,5 +142,7 @@ class HollandNotation(Learner):
         condition = self.write_message(first, words, "did ")
         if set(second) != {"#"}:
             condition += f" & {'not ' * rule.negated}{self.write_message(second, words, 'did ')}"
+        if self._split(output)[0] == "any":
+            return condition, f"{_OVER}:{self._split(output)[1]}"
         posts = "post " * (words and self._split(output)[0] == "msg")
         return condition, posts + self.write_message(output, words)

@@ -1,0 +1,91 @@
+"""The bucket brigade's relatives. Each is the same mechanism with other defaults."""
+
+from lcs_tui.core.settings import Value
+from lcs_tui.learners.holland.learner import Holland
+
+
+class Whitney(Holland):
+    name = "whitney"
+    about = "Whitney's Classify.cpp: one lottery winner a cycle, messages that persist, and price supports."
+
+    def defaults(self) -> dict[str, Value]:
+        percent = self.interface.reward / 100
+        reported: dict[str, Value] = {
+            "auction": "single",
+            "board_size": 1,
+            "exploration": 1.0,
+            "specificity_weight": 0.0,
+            "message_life": 5,
+            "keep_answers": True,
+            "passback": "after",
+            "detector_pay": "free",
+            "rewarded": "one",
+            "initial_strength": 85 * percent,
+            "success_reward": 1.1,
+            "price_support": "level",
+            "sweep_below": 100 * percent,
+            "bid_tax": 0.0,
+            "life_tax": 0.0,
+            "cull_below": 0.0,
+            "covering": False,
+            "inheritance": "fresh",
+            "children": 1,
+            "crossover": 1.0,
+            "crossing": "uniform",
+        }
+        # His notes give no figure for these.
+        return reported | {
+            "population": 100,
+            "random_rules": 50,
+            "wildcards": 0.33,
+            "untagged": 1.0,
+            "sensor_bonus": 50 * percent,
+            "ante_fee": percent,
+            "breed_interval": 1,
+            "tax_interval": 20,
+            "mutation": 0.05,
+        }
+
+
+class Scs(Holland):
+    name = "scs"
+    about = "Goldberg's simple classifier system: one noisy auction, in which specific rules overrule defaults."
+
+    def defaults(self) -> dict[str, Value]:
+        world = self.interface
+        return {
+            "population": 100,
+            "random_rules": 100,
+            "wildcards": 0.5,
+            "covering": False,
+            "initial_strength": 10 * world.reward,
+            "auction": "single",
+            "board_size": 1,
+            "exploration": 1.0,
+            "bid_noise": 0.075 * world.reward,
+            "detector_pay": "actors" if world.delayed else "lost",
+            "life_tax": 0.0,
+            "cull_below": 0.0,
+            "inheritance": "mean",
+            "endowment": 1.0,
+            "crossover": 1.0,
+            "crossing": "one-point",
+            "crowding": 3,
+        }
+
+
+class Cs1(Holland):
+    name = "cs1"
+    about = "After Holland and Reitman's CS-1: no brigade; the rules of an episode share its reward."
+
+    def defaults(self) -> dict[str, Value]:
+        return super().defaults() | {
+            "auction": "single",
+            "board_size": 1,
+            "rewarded": "episode",
+            "detector_pay": "lost",
+            "transfer_tax": 1.0,
+            "crossing": "one-point",
+            "children": 1,
+            "crowding": 3,
+        }
