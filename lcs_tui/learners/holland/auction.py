@@ -44,9 +44,10 @@ def gather_offers(holland: "HollandState") -> int:
         rule = holland.population.rules[slot]
         if rule.proposal < 0:
             continue
-        place = count
-        while place > 0 and offers[place - 1].action >= rule.proposal:
-            place -= 1
+        place, stop = 0, count
+        while place < stop:
+            middle = (place + stop) >> 1
+            place, stop = (middle + 1, stop) if offers[middle].action < rule.proposal else (place, middle)
         if place == count or offers[place].action != rule.proposal:
             for later in range(count, place, -1):
                 offers[later] = offers[later - 1]

@@ -36,14 +36,13 @@ class Whitney(Holland):
         # His notes give no figure for these.
         return reported | {
             "population": 100,
-            "random_rules": 50,
-            "wildcards": 0.33,
+            "random_rules": 25,
+            "wildcards": 0.66,
             "untagged": 1.0,
-            "sensor_bonus": 50 * percent,
+            "sensor_bonus": 25 * percent,
             "ante_fee": percent,
             "breed_interval": 1,
-            "tax_interval": 20,
-            "mutation": 0.05,
+            "tax_interval": 10,
         }
 
 
@@ -56,7 +55,7 @@ class Scs(Holland):
         return {
             "population": 100,
             "random_rules": 100,
-            "wildcards": 0.5,
+            "wildcards": 0.6,
             "covering": False,
             "initial_strength": 10 * world.reward,
             "auction": "single",
@@ -66,6 +65,7 @@ class Scs(Holland):
             "detector_pay": "actors" if world.delayed else "lost",
             "life_tax": 0.0,
             "cull_below": 0.0,
+            "breed_interval": 10,
             "inheritance": "mean",
             "endowment": 1.0,
             "crossover": 1.0,
@@ -85,6 +85,7 @@ class Cs1(Holland):
             "rewarded": "episode",
             "detector_pay": "lost",
             "transfer_tax": 1.0,
+            "exploration": 0.5,
             "crossing": "one-point",
             "children": 1,
             "crowding": 3,

@@ -36,7 +36,7 @@ class Holland(HollandNarrator):
         "bid": "Each bids by strength and specificity, for one action and for places on the board.",
         "post": "The winners post their messages; # passes bits through from the message that was read.",
         "act": "The effectors carry out the message addressed to them, and the world pays the reward.",
-        "pay": "Winners pay their bids to their suppliers, actors share the reward, and taxes fall due.",
+        "pay": "Winners pay their bids to their suppliers, the reward is handed out, and taxes fall due.",
         "breed": "Now and then two strong rules mate, and the weakest make room.",
     }
     columns = (
@@ -69,7 +69,52 @@ class Holland(HollandNarrator):
         if world.retries:
             return values
         # With no second try, rules must be found by breeding.
-        return values | {"population": 800, "bid_ratio": 0.4, "bid_tax": 0.03, "cover_below": 2.0, "breed_interval": 5}
+        values |= {"population": 800, "breed_interval": 5}
+        if world.situations and not world.answer_bits:
+            return values | {"bid_ratio": 0.4, "bid_tax": 0.03, "cover_below": 2.0}
+        return values | self._generalising_defaults()
+
+    def _generalising_defaults(self) -> dict[str, Value]:
+        """For one-step worlds with too many situations to give each a rule.
+
+        Each rule that acts is paid in full, so its bid nears its own mean reward, and an overgeneral rule's is lower.
+        """
+        world = self.interface
+        values: dict[str, Value] = {
+            "auction": "single",
+            "rewarded": "each",
+            "specificity_weight": 0.0,
+            "bid_tax": 0.0,
+            "cull_below": 0.0,
+            "mating": "bidders",
+            "inheritance": "mean",
+            "mutation": 0.05,
+        }
+        if not world.answer_bits:
+            return values | {
+                "initial_strength": 5 * world.reward,
+                "life_tax": 0.0,
+                "curiosity": 0.1,
+                "wildcards": 0.2,
+                "tournament": 8,
+                "endowment": 0.9,
+            }
+        # Strings are too many to learn case by case. A few general rules are bred toward better grades instead.
+        return values | {
+            "population": 60,
+            "initial_strength": 4 * world.reward,
+            "bid_ratio": 0.2,
+            "exploration": 1.0,
+            "life_tax": 0.002,
+            "tax_interval": 10,
+            "wildcards": 0.9,
+            "tournament": 4,
+            "endowment": 1.0,
+            "crossing": "uniform",
+            "mutation": 0.04,
+            "pass_through": 0.35,
+            "inversion": 0.35,
+        }
 
     def presets(self) -> dict[str, Preset]:
         still = dict.fromkeys(("exploration", "transfer_tax", "bid_tax", "life_tax", "cull_below"), 0.0)

@@ -103,7 +103,7 @@ class HollandNarrator(HollandNotation):
     def _merging(self, events: Events) -> list[str]:
         return [
             f"The OR of {count(merged['messages'], 'message')} to the effectors is "
-            + (f"{self._action(merged)}." if merged["legal"] else "no legal action, so they obey the newest alone.")
+            + (f"{self._action(merged)}." if merged["legal"] else "no legal action, so only a first winner counts.")
             for merged in events.of(kinds.MERGED).all()
         ]
 

@@ -1,0 +1,27 @@
+"""The bucket brigade's family with default settings and trials, on seeds that no default was chosen on."""
+
+from statistics import mean
+
+from whitney import speed
+
+from lcs_tui import Experiment
+
+SEEDS = range(101, 121)
+PAIRS = [
+    *((world, "holland") for world in ("invert", "add-one", "match-8", "match-48", "mux-6", "mux-11")),
+    ("match-8", "whitney"),
+    ("mux-6", "scs"),
+    *((world, "cs1") for world in ("mux-6", "door", "woods1")),
+]
+
+if __name__ == "__main__":
+    print("| World | Learner | Trials | Mean score | Range | Solved |\n|---|---|---|---|---|---|")
+    for world, learner in PAIRS:
+        runs = [Experiment.open(world, learner, seed=seed) for seed in SEEDS]
+        for run in runs:
+            run.train()
+        scores, solved = [run.score() for run in runs], sum(run.solved() for run in runs)
+        figures = f"{mean(scores):.3f} | {min(scores):.3f} to {max(scores):.3f} | {solved} of {len(runs)}"
+        print(f"| `{world}` | `{learner}` | {runs[0].trials:,} | {figures} |", flush=True)
+    speed("whitney on match-8")
+    speed("the same with no credit", "no-credit")
