@@ -32,7 +32,7 @@ def yardstick(world: str) -> float:
     """The optimum where there is one; otherwise the score of the given rules."""
     if world == "frog-blank":
         return mean(run.score() for run in trained("frog"))
-    if (rules := FOLDER / f"{world}-by-hand.rules").exists():
+    if (rules := FOLDER / f"{world}-given.rules").exists():
         return mean(Experiment.open(world, seed=seed, rules=rules).score() for seed in SEEDS)
     return Experiment.open(world).examiner.standard.optimum
 

@@ -131,6 +131,12 @@ def act(world: WorldState, run: Run, action: int) -> None:
 
 
 @compiled
+def may_cover(run: Run, covering: bool) -> bool:
+    """A teacher's lesson needs a rule for its answer, even where covering is off."""
+    return (covering or run.teacher.desk.replaying) and not run.clock.frozen
+
+
+@compiled
 def note_error(run: Run, expected: float, got: float) -> None:
     run.tally.error += abs(got - expected)
     run.tally.errors += 1

@@ -63,6 +63,8 @@ def check_teacher(teacher: Teacher, port: Port, full_marks: float) -> None:
     require_within(desk.mode, 0, len(MODES), "kind of teacher")
     require_within([desk.practice, desk.next_lesson, desk.first_lesson, desk.taken - desk.settled], 0, 2**40, "lesson")
     require_within(teacher.lessons["action"], 0, port.signals.actions, "action of a lesson")
+    hints = [port.signals.right, port.signals.wrong, *teacher.lessons["right"], *teacher.lessons["wrong"]]
+    require_within(hints, 0, 1 if len(port.legal) else port.signals.actions, "hint")
     require(desk.full_marks == full_marks and 0 <= desk.settled >= desk.first_lesson, "teacher")
     require(desk.mode != WORLD or not (desk.waiting or desk.posed), "teacher")
     require(desk.settled > desk.first_lesson or not desk.practice, "practice")

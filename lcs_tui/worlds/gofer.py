@@ -20,7 +20,7 @@ from lcs_tui.worlds.compass import ARROWS, DOWN, RIGHT
 SIDE, SIGHT, MOST_OF_EACH = 12, 3, 50
 MEAL, POISONING = 100.0, -100.0
 GOAL = 27.0
-"""Points a step: 80% of the way from random play to gofer-by-hand.rules, rounded up."""
+"""Points a step: 80% of the way from random play to gofer-given.rules, rounded up."""
 
 ACTIONS = ("left", "forward", "right")  # an action's number less 1 is its quarter turns clockwise
 EMPTY, FOOD, POISON = range(3)

@@ -22,7 +22,7 @@ from lcs_tui.core.world import Interface, Standard, World
 TARGET, HIGHEST = 8, 16
 ON_TARGET, PER_UNIT_OFF, LEAKING, SPOTTED, FALSE_ALARM = 100.0, 20.0, -100.0, 200.0, -100.0
 GOAL = 86.0
-"""Points an hour: 80% of the way from random play to pipeline-by-hand.rules, rounded up."""
+"""Points an hour: 80% of the way from random play to pipeline-given.rules, rounded up."""
 DAILY_DEMAND = (1, 1, 1, 1, 1, 2, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 2, 2, 1, 1)
 CHART = 24  # hours
 

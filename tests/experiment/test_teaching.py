@@ -114,6 +114,14 @@ def test_every_learner_uses_a_shown_answer(world, learner, right):
     assert experiment.predict([problem]) == [right]
 
 
+def test_the_bucket_brigade_covers_an_answer_corrected_by_marks():
+    experiment = taught("match-8", "whitney")
+    answer = experiment.question().answer
+    experiment.grade(75, "--+.....")
+    corrected = format(int(answer, 2) ^ 0b11000000, "08b")
+    assert [rule.action for rule in experiment.rules() if rule.origin == "covered"] == [f"out:{corrected}"]
+
+
 def test_practice_replays_just_the_grades_given():
     experiment, given = taught("mux-6"), set()
     for grade in (100, 0, 30):

@@ -46,4 +46,4 @@ def test_a_full_grid_is_refused(player):
 
 
 def test_holland_learns_it(gap_closed):
-    assert gap_closed("gofer", FOLDER / "gofer-by-hand.rules") >= 0.8
+    assert gap_closed("gofer", FOLDER / "gofer-given.rules") >= 0.8

@@ -3,7 +3,7 @@ import pytest
 from lcs_tui import Experiment, InputError
 from lcs_tui.formats.library import FOLDER
 
-BY_HAND = FOLDER / "pipeline-by-hand.rules"
+BY_HAND = FOLDER / "pipeline-given.rules"
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from lcs_tui.core import events
 from lcs_tui.core.bits import get_bit, write_number
-from lcs_tui.core.compiled import compiled
+from lcs_tui.core.compiled import compiled, seldom
 from lcs_tui.core.driver import Run, any_legal, is_legal
 from lcs_tui.core.population import COVERED, RANDOM, add, find_twin
 from lcs_tui.core.random import Random, below, chance
@@ -14,7 +14,7 @@ from lcs_tui.core.ternary import INVERTED, WILD, get_symbol, set_symbol
 from lcs_tui.learners.genetics import cover
 from lcs_tui.learners.holland.auction import gather_offers
 from lcs_tui.learners.holland.board import DETECTOR, EFFECTOR, TAG, tag_of
-from lcs_tui.learners.holland.economy import credit
+from lcs_tui.learners.holland.economy import credit, make_room
 from lcs_tui.learners.holland.patterns import UNTAGGED, measure_specificity, new_message_symbol, part, set_tag
 from lcs_tui.learners.holland.state import FIRST, OUTPUT, SECOND
 
@@ -122,6 +122,16 @@ def action_to_cover(holland: "HollandState", run: Run) -> int:
             strength += rules[slot].strength
     weak = readers == 0 or strength < settings.cover_below * settings.initial_strength
     return unproposed_action(holland, run) if weak or chance(run.random, settings.curiosity) else -1
+
+
+@seldom
+def heed_hints(holland: "HollandState", run: Run) -> None:
+    """Covers the answer with the positions that the teacher marked wrong flipped, unless a rule proposed that."""
+    corrected = run.port.signals.action ^ run.port.signals.wrong
+    for slot in members(holland.bidders):
+        if holland.population.rules[slot].proposal == corrected:
+            return
+    make_room(holland, run, cover_action(holland, run, corrected))
 
 
 @compiled

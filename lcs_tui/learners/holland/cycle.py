@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lcs_tui.core.bits import get_bit, read_number, set_bit, write_number
 from lcs_tui.core.compiled import compiled
-from lcs_tui.core.driver import Run, WorldState, act, is_legal, sense
+from lcs_tui.core.driver import Run, WorldState, act, is_legal, may_cover, sense
 from lcs_tui.core.events import CARRIED, MATCHED, MERGED, OVERLAID, POSTED, READ, announce, emit, tracing
 from lcs_tui.core.population import Population, find_matches
 from lcs_tui.core.records import Array, Table
@@ -14,7 +14,7 @@ from lcs_tui.learners.genetics import Nursery
 from lcs_tui.learners.holland.auction import hold_auction
 from lcs_tui.learners.holland.board import DETECTOR, EFFECTOR, INTERNAL, MOST_MESSAGES, TAG, Board, pin, stays, tag_of
 from lcs_tui.learners.holland.chains import ChainLog
-from lcs_tui.learners.holland.covering import action_to_cover, cover_action, draw_rules
+from lcs_tui.learners.holland.covering import action_to_cover, cover_action, draw_rules, heed_hints
 from lcs_tui.learners.holland.discovery import run_genetic_algorithm
 from lcs_tui.learners.holland.economy import collect_ante, collect_taxes, make_room, pay_suppliers
 from lcs_tui.learners.holland.patterns import UNTAGGED, part, pattern_tag
@@ -65,6 +65,8 @@ class HollandState(NamedTuple):
         elif phase == PAY:
             settle(self, run)
         else:
+            if run.port.signals.wrong:
+                heed_hints(self, run)
             if self.settings.breeding:
                 run_genetic_algorithm(self, run)
             return SENSE
@@ -147,7 +149,7 @@ def match(holland: HollandState, run: Run) -> None:
         for slot in members(holland.found):
             if not rules[slot].reads:
                 consider(holland, run, slot, place)
-    action = action_to_cover(holland, run) if holland.settings.covering and not run.clock.frozen else -1
+    action = action_to_cover(holland, run) if may_cover(run, holland.settings.covering) else -1
     if action >= 0:
         slot = cover_action(holland, run, action)
         consider(holland, run, slot, rules[slot].source)

@@ -57,13 +57,13 @@ def _rewards(events: Events, settings: HollandSettings) -> list[str]:
 def _payment(payment: Event, events: Events) -> str:
     price = figure(-payment["change"])
     if not payment.other:
-        what = "the detectors' message" if payment["message"] == 0 else "a message with no living poster"
+        what = "the detectors' message" if payment["message"] == 0 else "a message from you or a dead rule"
         return f"rule {payment.rule} pays {price} for {what}"
     receipts = events.of(EARNED).where(rule=payment.other, other=payment.rule or 0, b=int(payment["message"]))
     earned = receipts.last()["change"]
     taxed_to = f" ({figure(earned)} after tax)" * (earned != -payment["change"])
     whom = "itself" if payment.other == payment.rule else f"rule {payment.other}"
-    return f"rule {payment.rule} pays {whom} {price}{taxed_to}"
+    return f"rule {payment.rule} pays {price} to {whom}{taxed_to}"
 
 
 def explain_payments(events: Events, settings: HollandSettings) -> str:

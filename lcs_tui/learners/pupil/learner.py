@@ -78,7 +78,6 @@ class Pupil(Learner):
         require_within(state.population.rules["action"], 0, 2 * self.interface.answer_bits, "position of a rule")
         require_within([memory.level, *state.population.rules["level"]], 0, len(LEVELS), "level of a rule")
         require_within(memory.answer, 0, self.interface.actions, "answer")
-        require_within([run.port.signals.right, run.port.signals.wrong], 0, self.interface.actions, "hint")
         require(0 <= memory.remembered <= MEMORY and 0 <= memory.oldest < MEMORY, "number of grades")
         require(memory.remembered == MEMORY or memory.oldest == 0, "order of grades")
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lcs_tui.core.bits import copy
 from lcs_tui.core.compiled import compiled
-from lcs_tui.core.driver import Run, WorldState, act, note_error, sense
+from lcs_tui.core.driver import Run, WorldState, act, may_cover, note_error, sense
 from lcs_tui.core.events import CHOSE, MATCHED, RATED, TARGETED, UPDATED, VOTED, WON, announce, emit, tracing
 from lcs_tui.core.population import Population, find_matches
 from lcs_tui.core.random import below, chance
@@ -79,7 +79,7 @@ def actions_missing(xcs: XcsState, legal: Array) -> int:
 def match(xcs: XcsState, run: Run) -> None:
     legal = run.port.legal
     find_matches(xcs.population, run.port.situation, xcs.match_set)
-    for _ in range(COVERING_ROUNDS if xcs.settings.covering and not run.clock.frozen else 0):
+    for _ in range(COVERING_ROUNDS if may_cover(run, xcs.settings.covering) else 0):
         missing = actions_missing(xcs, legal)
         if missing <= 0:
             break
