@@ -53,9 +53,8 @@ def crossover() -> None:
 
 def sensors() -> None:
     """Paying for sensor messages starves the rules that respond to them."""
-    for label, props in (("defaults", {}), ("no supports or bonus", {"price_support": "off", "sensor_bonus": 0})):
-        for pay in ("free", "lost"):
-            speed(f"{label}, detector_pay {pay}", detector_pay=pay, **props)
+    for pay in ("free", "lost"):
+        speed(f"detector_pay {pay}", detector_pay=pay)
     for pay in ("free", "lost"):
         # His dead system: the one rule that responds to the sensor shows promise, but earns nothing yet.
         run = whitney(

@@ -111,7 +111,8 @@ class Holland(HollandNarrator):
             "tournament": 4,
             "endowment": 1.0,
             "crossing": "uniform",
-            "mutation": 0.04,
+            "mutation": 0.06,
+            "breed_interval": 3,
             "pass_through": 0.35,
             "inversion": 0.35,
         }

@@ -63,7 +63,7 @@ class HollandSettings(Settings):
         "(none).",
         choices=("shared", "each", "one", "active", "episode", "none"),
     )
-    episode_fade: float = setting(0.7, "Each cycle, a rule's claim on the episode's reward shrinks to this share.")
+    episode_fade: float = setting(0.9, "Each cycle, a rule's claim on the episode's reward shrinks to this share.")
     success_reward: float = setting(1.0, "The world's largest reward is multiplied by this.", 0, 100)
     price_support: int = setting(
         "off",
