@@ -13,7 +13,6 @@ SEEDS = range(101, 106)
 WORLDS = ("thermostat", "pipeline", "gofer", "fsw", "letseq", "frog-blank")
 SEQUENCES = ("abef", "mississippi", "the quick brown fox jumps over the lazy dog", "abcdefghijklmnopqrstuvwxyz")
 SHAPES = ((3, 3, 2), (4, 4, 3), (6, 3, 2), (6, 8, 4))
-EXACT = {"wildcards": 0, "mutation": 0, "bid_tax": 0, "life_tax": 0}
 
 
 def trained(source: str | Path, settings: dict | None = None) -> list[Experiment]:
@@ -73,7 +72,7 @@ if __name__ == "__main__":
         solved, trials = sum(run.train(until_solved=True) for run in runs), median(run.trials for run in runs)
         print(f"thermostat, step_reward={step_reward}: {solved} solved, after a median of {trials} trials")
 
-    print("\n| File | Optimum | Score | Solved | With exact rules | Solved |\n" + "|---" * 6 + "|")
+    print("\n| File | Optimum | Score | Solved |\n" + "|---" * 4 + "|")
     files = {f"`{text}`": f'kind = "letseq"\nworld.sequence = "{text}"' for text in SEQUENCES}
     files |= {"{} layers of {} states, {} actions".format(*shape): layered_world(*shape) for shape in SHAPES}
     with TemporaryDirectory() as folder:
@@ -81,5 +80,4 @@ if __name__ == "__main__":
         for name, text in files.items():
             path.write_text(text, encoding="utf-8")
             runs = trained(path)
-            exact = results(trained(path, EXACT)) if "fsw" in text else " | "
-            print(f"| {name} | {runs[0].examiner.standard.optimum:.4g} | {results(runs)} | {exact} |", flush=True)
+            print(f"| {name} | {runs[0].examiner.standard.optimum:.4g} | {results(runs)} |", flush=True)

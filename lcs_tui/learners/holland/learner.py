@@ -60,10 +60,13 @@ class Holland(HollandNarrator):
                 "curiosity": 0.1,
                 "cover_below": 2.0,
                 "cull_below": 0.3,
-                "life_tax": 0.01,
+                # A rule with a # defends its wrong steps with what its right ones earn; taxes starve long routes.
+                "wildcards": 0.0,
+                "bid_tax": 0.0,
+                "life_tax": 0.0,
                 "breed_interval": 200,
                 "mating": "winners",
-                "mutation": 0.005,
+                "mutation": 0.0005,
             }
         values |= {"initial_strength": world.reward / 10}
         if world.retries:

@@ -79,7 +79,8 @@ class HollandNarrator(HollandNotation):
         if phase == "post":
             return self._explain_posting(now, events, words)
         explain = {"bid": explain_auction, "pay": explain_payments, "breed": explain_breeding}[phase]
-        return explain(events, now.state.settings)
+        hinted = [f"From your hint, covering makes rule {made}. " for made in events.of(kinds.COVERED).rules]
+        return "".join(hinted) + explain(events, now.state.settings)
 
     def _explain_matching(self, now: Moment, events: Events, words: bool) -> str:
         matched = events.of(kinds.MATCHED).rules
