@@ -6,4 +6,4 @@ from lcs_tui.learners.holland.learner import Holland
 from lcs_tui.learners.tracker.learner import Tracker
 from lcs_tui.learners.xcs.learner import Xcs
 
-LEARNERS: dict[str, type[Learner]] = {learner.name: learner for learner in (Holland, Whitney, Scs, Cs1, Xcs, Tracker)}
+LEARNERS: dict[str, type[Learner]] = {learner.name: learner for learner in (Holland, Xcs, Tracker, Whitney, Scs, Cs1)}
