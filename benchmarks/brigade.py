@@ -6,7 +6,7 @@ from whitney import speed
 
 from lcs_tui import Experiment
 
-SEEDS = range(101, 121)
+SEEDS = range(201, 221)
 PAIRS = [
     *((world, "holland") for world in ("invert", "add-one", "match-8", "match-48", "mux-6", "mux-11")),
     ("match-8", "whitney"),

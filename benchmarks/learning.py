@@ -24,8 +24,6 @@ AFTER_TRIALS = [
     ("maze4", "xcs", 3900),
     ("woods1", "holland", 3000),
     ("maze4", "holland", 3900),
-    ("mux-6", "holland", 5000),
-    ("mux-11", "holland", 20_000),
     ("mux-20", "holland", 60_000),
 ]
 

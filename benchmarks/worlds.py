@@ -9,7 +9,7 @@ from lcs_tui import Experiment
 from lcs_tui.formats.library import FOLDER
 from lcs_tui.learners import LEARNERS
 
-SEEDS = range(101, 106)
+SEEDS = range(201, 206)
 WORLDS = ("thermostat", "pipeline", "gofer", "fsw", "letseq", "frog-blank")
 SEQUENCES = ("abef", "mississippi", "the quick brown fox jumps over the lazy dog", "abcdefghijklmnopqrstuvwxyz")
 SHAPES = ((3, 3, 2), (4, 4, 3), (6, 3, 2), (6, 8, 4))

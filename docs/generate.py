@@ -35,6 +35,9 @@ def reference() -> str:
         table("Key,Does", ((f"`{command.key}`", command.title) for command in COMMANDS)),
     ]
     for name, learner in LEARNERS.items():
+        if (first := next(each for each in LEARNERS.values() if each.settings is learner.settings)) is not learner:
+            parts += [f"## {name}\n", f"{learner.about} Its phases, numbers and settings are `{first.name}`'s.\n"]
+            continue
         columns = ((f"`{each.name}`", "yes" if each.range else "no", each.help) for each in learner.columns)
         parts += [f"## {name}\n", learner.about + "\n", table("Phase,Does", learner.phases.items())]
         parts += [table("Number,Can be set,Meaning", columns), settings(learner.settings)]

@@ -38,7 +38,7 @@ def test_the_teaching_example_runs(capsys):
 def test_the_shell_examples_run():
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     printed = subprocess.check_output(["sh", "-ec", blocks("scripting.md", "sh")[0]], env=environment, text=True)
-    assert printed.count("\nsolved: ") == 2
+    assert printed.count("\nsolved: no error") == 2
 
 
 @pytest.mark.parametrize(("world", "learner", "rules"), [("mux-6", "xcs", 2), ("frog", "holland", 6)])

@@ -11,7 +11,7 @@ from lcs_tui.experiment.machine import Machine
 # For each kind: its words, what it takes, and the events that trip it.
 KINDS: dict[str, tuple[str, str, tuple[int, ...]]] = {
     "fires": ("{} fires", "rule", (events.WON,)),
-    "born": ("{} is born", "rule", (events.COVERED, events.BRED)),
+    "born": ("{} is born", "rule", (events.COVERED, events.BRED, events.DRAWN)),
     "dies": ("{} dies", "rule", (events.DELETED,)),
     "covering": ("covering happens", "", (events.COVERED,)),
     "breeding": ("breeding happens", "", (events.MATED,)),

@@ -8,5 +8,5 @@ from lcs_tui.learners.tracker.learner import Tracker
 from lcs_tui.learners.xcs.learner import Xcs
 
 LEARNERS: dict[str, type[Learner]] = {
-    learner.name: learner for learner in (Holland, Whitney, Scs, Cs1, Xcs, Tracker, Pupil)
+    learner.name: learner for learner in (Holland, Xcs, Tracker, Pupil, Whitney, Scs, Cs1)
 }

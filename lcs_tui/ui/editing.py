@@ -6,6 +6,7 @@ from textual import work
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.learner import RuleSpec
+from lcs_tui.core.population import ORIGINS
 from lcs_tui.core.settings import Value
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.journal import find_slot
@@ -18,7 +19,8 @@ from lcs_tui.ui.screens.settings_form import SettingsForm
 from lcs_tui.ui.typeahead import OPENING
 
 FILTER_NOTE = (
-    "Text in a rule; a mark (winning, matched, new, dying, protected); an origin (given, covered, bred, typed); "
+    "Text in a rule; a mark (winning, matched, new, dying, protected); "
+    f"an origin ({', '.join(ORIGINS)}); "
     "or a comparison such as id>20. All terms must hold."
 )
 
