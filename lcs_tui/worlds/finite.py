@@ -87,7 +87,7 @@ class FiniteWorld(World):
         self.interface = Interface(vocabulary, float(chart.payoffs.max()), True, situations)
         self._usual_steps = max(20, 4 * len(chart.layers))
         self.trials = 2_000_000 // self._usual_steps
-        self.speed = 200 if situations <= 16 else 1_000
+        self.speed = 1_000
 
     def defaults(self) -> dict[str, Value]:
         return {"max_steps": self._usual_steps}

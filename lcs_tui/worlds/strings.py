@@ -125,7 +125,7 @@ class Matching(StringWorld):
 
     def standard(self, settings: Mapping[str, Value]) -> Standard:
         cases = min(int(settings["problems"]), 2**self.size)
-        return Standard("share of bits right", 1.0, "every bit of every answer", cases, cases, 1.0, flawless=True)
+        return Standard("share right", 1.0, "every bit of every answer", cases, cases, 1.0, flawless=True)
 
 
 class Transforming(StringWorld):
@@ -153,4 +153,4 @@ class Transforming(StringWorld):
     def standard(self, settings: Mapping[str, Value]) -> Standard:
         cases = len(self.problems) - self.trained
         text = f"every bit right on the {cases:,} problems never seen in training"
-        return Standard("share of bits right", 1.0, text, cases, min(cases, 256), 1.0, flawless=True)
+        return Standard("share right", 1.0, text, cases, min(cases, 256), 1.0, flawless=True)

@@ -55,6 +55,13 @@ def test_the_grade_replaces_the_worlds_reward_and_the_gains_are_returned():
     assert (experiment.score(), experiment.report()["unit"]) == (0.4, "teacher's grade")
 
 
+def test_xcs_learns_from_the_grade_of_an_action_at_once():
+    experiment = taught("maze4", "xcs")
+    answer = experiment.question().answer
+    ((rule, gain),) = experiment.grade(100).items()
+    assert (experiment.rule(rule).action, round(gain)) == (answer, 500)
+
+
 def test_a_whole_trial_gets_one_grade(write):
     rules = write("r.rules", "in:00 -> approach\nin:10 -> open\nin:11 -> walk")
     experiment = taught("door", each="trial", preset="blackboard", rules=rules)

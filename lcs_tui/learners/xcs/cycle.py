@@ -11,6 +11,7 @@ from lcs_tui.core.random import below, chance
 from lcs_tui.core.records import Array, Table
 from lcs_tui.core.roulette import Roulette
 from lcs_tui.core.sets import clear, include, include_if, members
+from lcs_tui.core.teacher import EACH_ACTION
 from lcs_tui.learners.genetics import Nursery
 from lcs_tui.learners.xcs.discovery import cover_action, run_genetic_algorithm
 from lcs_tui.learners.xcs.state import Ballot, XcsMemory, XcsSettings
@@ -180,9 +181,10 @@ def update_set(xcs: XcsState, run: Run, action_set: Array, target: float) -> Non
 
 @compiled
 def payoff_is_known(xcs: XcsState, run: Run) -> bool:
-    """Whether this cycle's reward is all that its action will earn."""
+    """Whether this cycle's reward is all that its action will earn. A teacher's grade for the action is."""
     signals = run.port.signals
-    return xcs.settings.discount == 0 or (signals.ended and not signals.cut_off)
+    graded = run.teacher.desk.mode == EACH_ACTION
+    return graded or xcs.settings.discount == 0 or (signals.ended and not signals.cut_off)
 
 
 @compiled
