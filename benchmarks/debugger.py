@@ -34,7 +34,9 @@ def long_run(world: str, learner: str, folder: Path) -> str:
 
 def command(line: str, folder: Path) -> str:
     def run() -> None:
-        subprocess.run([sys.executable, "-m", "lcs_tui", *line.split()], check=True, capture_output=True, cwd=folder)
+        with (folder / "grades.txt").open() as grades:
+            arguments = [sys.executable, "-m", "lcs_tui", *line.split()]
+            subprocess.run(arguments, stdin=grades, check=True, capture_output=True, cwd=folder)
 
     run()  # to warm the cache
     return f"| `lcs {line}` | {min(milliseconds(run) for _ in range(3)) / 1000:.2f} |"
@@ -48,6 +50,7 @@ if __name__ == "__main__":
         for pair in (("frog", "holland"), ("path", "tracker"), ("maze4", "xcs"), ("mux-20", "xcs"), ("mux-70", "xcs")):
             print(long_run(*pair, folder), flush=True)
         np.savetxt(folder / "100000.txt", np.random.default_rng(1).integers(0, 2, (100_000, 70)), "%d", "")
+        (folder / "grades.txt").write_text("".join(f"{12.5 * (number * 5 % 9)}\n" for number in range(1000)))
         print("\n| Command | Seconds |\n|---|---|")
         for line in (
             "--help",
@@ -56,5 +59,7 @@ if __name__ == "__main__":
             "run mux-20 --until-solved",
             "rules long.lcs",
             "predict long.lcs 100000.txt",
+            "run match-8 --teacher",
+            "run mux-20 --teacher",
         ):
             print(command(line, folder), flush=True)

@@ -11,6 +11,9 @@ UNTIL_SOLVED = [
     ("woods1", "xcs", None),
     ("maze4", "xcs", None),
     ("door", "holland", None),
+    ("match-8", "pupil", None),
+    ("match-48", "pupil", None),
+    ("invert", "pupil", None),
 ]
 AFTER_TRIALS = [
     ("path", "tracker", 0),

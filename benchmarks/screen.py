@@ -65,10 +65,10 @@ class Terminal:
             self.read(0.1)
 
 
-def start(label: str, **environment: str) -> None:
-    terminal = Terminal(["path", "--learner", "holland"], **environment)
+def start(label: str, arguments: list[str], **environment: str) -> None:
+    terminal = Terminal(arguments, **environment)
     painted, filled = (terminal.until(text, terminal.started) for text in ("Bulletin board", "Press space"))
-    print(f"{label} cache: first paint {painted:.2f} s, ready {filled:.2f} s")
+    print(f"lcs {' '.join(arguments)}, {label} cache: first paint {painted:.2f} s, ready {filled:.2f} s")
     terminal.close()
 
 
@@ -102,8 +102,10 @@ def keys(save: Path, **environment: str) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         own = {"XDG_DATA_HOME": folder, "NUMBA_CACHE_DIR": folder}
-        start("cold", **own)
-        start("warm", **own)
+        for arguments in (["path"], ["mux-20"], ["frog"]):
+            for label in ("cold", "warm"):
+                start(label, arguments, **own | {"NUMBA_CACHE_DIR": f"{folder}/{arguments[0]}"})
+        own["NUMBA_CACHE_DIR"] = f"{folder}/mux-20"
         for world, settings, trials in (("mux-20", {}, 1000), ("mux-135", {"population": 28_000}, 60_000)):
             experiment = Experiment.open(world, seed=101, settings=settings)
             experiment.train(trials)

@@ -16,7 +16,7 @@ from lcs_tui.core.errors import InputError, place, quote, unknown
 if TYPE_CHECKING:
     from lcs_tui.experiment.opening import Plan
 
-FIRST_WORLD, FIRST_LEARNER = "path", "holland"
+FIRST_WORLD = "path"
 FILE = click.Path(path_type=Path, readable=False)
 
 
@@ -79,8 +79,6 @@ def lcs() -> None:
 def open_explorer(source: str | None, **options: Any) -> int:
     """Open the explorer, paused. The word `open` can be left out."""
     bare = source is None and all(value in (None, (), False) for value in options.values())
-    if source is None:
-        options["learner"] = options["learner"] or (None if options["donor"] else FIRST_LEARNER)
     plan = make_plan(source or FIRST_WORLD, **options)
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("the explorer needs a terminal; `lcs run` works without one")

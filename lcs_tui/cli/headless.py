@@ -92,7 +92,7 @@ class Job:
             check_replaceable(self.save)
         if len({path.resolve() for path in outputs}) < len(outputs):
             raise InputError("--save and --curve name the same file")
-        _status("starting the engine (the first time, compiling takes some seconds)")
+        _status("starting the engine (the first time, compiling takes up to half a minute)")
         # There is nothing to lose yet, and numba takes an interrupted import badly.
         handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
         try:

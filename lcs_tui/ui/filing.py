@@ -23,7 +23,7 @@ from lcs_tui.ui.screens.dialog import Choice, Picker, Prompt
 from lcs_tui.ui.snapshot import View
 from lcs_tui.ui.typeahead import OPENING
 
-COMPILING = "Compiling the engine for this learner and world. The first time only, it takes up to 20 s"
+COMPILING = "Compiling the engine for this learner and world. The first time only, it takes up to half a minute"
 KEPT = "The present run is kept: O lists it."
 
 

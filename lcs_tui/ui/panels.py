@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 from textual.app import ComposeResult
@@ -29,6 +30,8 @@ T = TypeVar("T")
 
 PATIENCE = 0.7
 """Seconds after which a job is announced."""
+STAGGER = 0.022
+"""While it runs, the panes are painted this far apart, so that a key never waits for all four."""
 WELCOME = "Press space to watch it learn, or n to go a phase at a time."
 
 
@@ -90,9 +93,16 @@ class Panels(Screen[None]):
         if self._newest is not None and self._newest is not self.snapshot:
             self.snapshot = self._newest
             self.lay_out()
-            for pane in self.panes:
-                pane.update(self.snapshot)
+            for place, pane in enumerate(self.panes):
+                if place and self.engine.running and not self.snapshot.by_phase:
+                    self.set_timer(place * STAGGER, partial(self._update, pane))
+                else:
+                    self._update(pane)
             self.refresh_bars()
+
+    def _update(self, pane: Pane) -> None:
+        if self.snapshot is not None and pane.snapshot is not self.snapshot:
+            pane.update(self.snapshot)
 
     def on_panels_told(self, event: Told) -> None:
         self.tell(event.text)
