@@ -99,7 +99,11 @@ def _check(machine: Machine) -> None:
     check_teacher(run.teacher, run.port, interface.reward)
     check_population(machine.population, interface.actions)
     machine.learner.check(machine.state.learner, run)
+    # While the world is set aside, the port speaks of the teacher's problem and not of the world's trial.
+    signals, desk = run.port.signals, run.teacher.desk
+    ended, signals.ended = signals.ended, desk.world_ended if desk.aside else signals.ended
     setup.world.check(machine.state.world, run)
+    signals.ended = ended
 
 
 def _read_machine(save: Save, setup: Setup, label: str, about: Any, same_engine: bool) -> Machine:

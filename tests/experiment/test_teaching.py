@@ -147,6 +147,18 @@ def test_practice_replays_just_the_grades_given():
     assert set(replayed) == given
 
 
+@pytest.mark.parametrize("world", ["path", "fsw"])
+def test_a_save_opens_while_a_finished_world_is_set_aside(world):
+    experiment = Experiment.open(world)
+    problem = experiment.learner.situation(experiment.machine.run)
+    experiment.train(1)
+    experiment.teach()
+    experiment.pose(problem)
+    experiment.step()
+    experiment.save("aside.lcs")
+    assert Experiment.open("aside.lcs").state_hash() == experiment.state_hash()
+
+
 def test_a_posed_problem_stays_until_it_is_withdrawn():
     experiment = taught("match-8")
     worlds = experiment.question().problem
