@@ -1,5 +1,7 @@
 """An experiment in words: the phase just run, why the last action was taken, and what a situation would bring."""
 
+from itertools import takewhile
+
 from lcs_tui.core.events import ACTED, MATCHED, WON, Events
 from lcs_tui.core.learner import Moment
 from lcs_tui.core.views import Line, count, figure, line
@@ -29,6 +31,16 @@ def tell_action(timeline: Timeline, events: Events) -> str:
     return f"{told}. Reward {figure(acted['reward'])}.{ending}"
 
 
+def _was_passed_over(timeline: Timeline) -> bool:
+    """Whether the phase just run only ended the cycle, because the answer got no grade."""
+    clock = timeline.machine.clock
+    recent = takewhile(
+        lambda change: change.step == clock.steps - 1, reversed(timeline.history.journal[: timeline.machine.changes])
+    )
+    cut_short = clock.ran < len(timeline.learner.phases) - 1
+    return not clock.phase and (cut_short or any(change.kind == "skip" for change in recent))
+
+
 def tell(timeline: Timeline, words: bool) -> str:
     machine = timeline.machine
     if timeline.last_change:
@@ -38,8 +50,7 @@ def tell(timeline: Timeline, words: bool) -> str:
     now, events = timeline.now()
     if len(events.of(ACTED)):
         return tell_action(timeline, events)
-    skipped = timeline.history.journal[machine.changes - 1 : machine.changes]
-    if skipped and skipped[0].kind == "skip" and skipped[0].step == machine.clock.steps - 1 and not machine.clock.phase:
+    if not len(events) and _was_passed_over(timeline):
         return "With no grade, nothing is learnt from that answer."
     return timeline.learner.explain(now, list(timeline.learner.phases)[machine.clock.ran], events, words)
 

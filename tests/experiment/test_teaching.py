@@ -94,6 +94,14 @@ def test_a_bad_grade_or_hint_loses_nothing(grade, hint):
     assert (experiment.grades(), experiment.state_hash()) == ([75], before)
 
 
+def test_an_answer_passed_over_for_a_new_problem_is_explained():
+    experiment = taught("match-8")
+    experiment.question()
+    experiment.pose("11110000")
+    experiment.step()
+    assert experiment.explain().startswith("With no grade")
+
+
 def test_a_grade_can_be_undone():
     experiment = taught("match-8")
     question, before = experiment.question(), experiment.state_hash()
