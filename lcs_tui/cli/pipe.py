@@ -3,6 +3,7 @@
 import signal
 import sys
 from types import FrameType
+from typing import IO
 
 import click
 
@@ -12,7 +13,7 @@ from lcs_tui.experiment.experiment import Experiment
 LONGEST_LINE = 10_000
 
 
-def _read_line() -> str:
+def _read_line(lines: IO[str]) -> str:
     """Empty at the end of input, and after a signal: waiting for a teacher is no reason to ignore one."""
 
     def interrupt(number: int, frame: FrameType | None) -> None:
@@ -24,7 +25,7 @@ def _read_line() -> str:
     try:
         for number in noting:
             signal.signal(number, interrupt)
-        return sys.stdin.buffer.readline(LONGEST_LINE).decode("utf-8-sig", "replace")
+        return lines.readline(LONGEST_LINE)
     except KeyboardInterrupt:
         return ""
     finally:
@@ -46,7 +47,7 @@ def be_taught(experiment: Experiment, goal: int, until_solved: bool, caught: lis
     """Until the input ends. A person is asked again after a bad grade; a program's mistake ends the run."""
     if not experiment.machine.taught:
         experiment.teach()
-    number = 0
+    lines, number = click.open_file("-", encoding="utf-8-sig", errors="replace"), 0
     while experiment.trials < goal and not (until_solved and experiment.solved()):
         question = experiment.question(lambda: bool(caught))
         if caught:
@@ -57,7 +58,7 @@ def be_taught(experiment: Experiment, goal: int, until_solved: bool, caught: lis
             return
         line = "\n"
         while line.isspace():
-            line, number = _read_line(), number + 1
+            line, number = _read_line(lines), number + 1
         if not line:
             return
         try:

@@ -127,7 +127,10 @@ def find_world(source: str, kind: str | None = None) -> WorldSpec:
         return _from_toml(located[0], source.lower(), located[1])
     path, kind = Path(source), file_kind(source, kind)
     if kind == "world":
-        return _from_toml(path, printable(path.stem))
+        spec = _from_toml(path, printable(path.stem))
+        with place(path):
+            _ = spec.world
+        return spec
     if kind is not None or path.suffix.lower() == ".txt":
         return _from_map(path, [kind] if kind else ["maze", "path"])
     with place(source):
