@@ -101,6 +101,11 @@ class Machine:
         return bool(self.run.teacher.desk.mode != WORLD)
 
     @property
+    def world_has_no_say(self) -> bool:
+        """It was not asked, or the answer is a string and its secret is not the teacher's."""
+        return bool(self.run.teacher.desk.aside or (self.taught and self.setup.world.interface.answer_bits))
+
+    @property
     def waiting(self) -> bool:
         return bool(self.run.teacher.desk.waiting)
 

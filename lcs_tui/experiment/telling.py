@@ -17,8 +17,7 @@ NOTHING_YET = "Nothing has run yet."
 def tell_action(timeline: Timeline, events: Events) -> str:
     acted, machine, world = events.of(ACTED).last(), timeline.machine, timeline.world
     desk = machine.run.teacher.desk
-    if desk.aside or (machine.taught and world.interface.answer_bits):
-        # The world has no say: it was not asked, or its secret is not the teacher's.
+    if machine.world_has_no_say:
         answer = timeline.learner.vocabulary.actions[acted.action or 0]
         told = f"{'In practice, the' if desk.replaying else 'The'} answer is {answer}"
     else:

@@ -26,6 +26,10 @@ def teachers_score(grades: list[float]) -> float:
     return sum(latest) / (100 * len(latest)) if latest else 0.0
 
 
+def teacher_is_satisfied(grades: list[float]) -> bool:
+    return grades[-BY_GRADES.cases :] == [100] * BY_GRADES.cases
+
+
 class Timeline:
     def __init__(self, machine: Machine, history: History, curve: Curve, seconds: float = 0.0) -> None:
         self.machine, self.history, self.record = machine, history, curve
@@ -67,7 +71,7 @@ class Timeline:
 
     def _passes(self, standard: Standard) -> bool:
         if self.machine.taught:
-            return self.grades(BY_GRADES.cases) == [100] * BY_GRADES.cases
+            return teacher_is_satisfied(self.grades(BY_GRADES.cases))
         return self.examiner.passes(standard)
 
     # The present

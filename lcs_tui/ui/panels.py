@@ -166,7 +166,7 @@ class Panels(Screen[None]):
         self._status.update(self.opening, snapshot, state)
         self._keys.update(engine.running, "flat out" if engine.until else str(engine.speed))
         if snapshot and snapshot.asking:
-            self.desk.update(snapshot.asking, self.pen)
+            self.desk.update(snapshot.asking, self.pen, len(snapshot.graph.grades))
         if busy and (waited := time.monotonic() - busy[1]) > PATIENCE:
             progress = f"{waited:.0f} s" if engine.share is None else f"{engine.share:.0%} (esc cancels)"
             self._sentence.say(f"{busy[0]}… {progress}", "warning")

@@ -56,7 +56,6 @@ class Asking:
     answer: str
     is_string: bool
     waiting: bool
-    grades: int
 
 
 @dataclass(frozen=True)
@@ -95,20 +94,13 @@ def ask_of(experiment: Experiment, words: bool) -> Asking | None:
     problem = experiment.learner.situation(machine.run)
     answer = vocabulary.actions[machine.run.port.signals.action] if machine.waiting else ""
     mode, is_string = MODES[machine.run.teacher.desk.mode], bool(experiment.world.interface.answer_bits)
-    return Asking(
-        mode,
-        vocabulary.describe(problem) if words else problem,
-        answer,
-        is_string,
-        machine.waiting,
-        len(experiment.grades()),
-    )
+    return Asking(mode, vocabulary.describe(problem) if words else problem, answer, is_string, machine.waiting)
 
 
 def _picture(experiment: Experiment, now: Moment) -> Picture:
     """The world's own, unless the world has no part in what is being taught."""
     machine = experiment.machine
-    if not (machine.run.teacher.desk.aside or (machine.taught and experiment.world.interface.answer_bits)):
+    if not machine.world_has_no_say:
         return experiment.world.picture(machine.state.world, experiment.learner.insight(now))
     lines = [
         line(

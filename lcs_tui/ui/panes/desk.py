@@ -37,7 +37,7 @@ def _key_lines(width: int) -> list[Line]:
 
 
 class Desk(Canvas, can_focus=False):
-    def update(self, asking: Asking, pen: Pen) -> None:
+    def update(self, asking: Asking, pen: Pen, given: int) -> None:
         suggestion, answer = pen.suggestion(asking), asking.answer or "…"
         marks: list[tuple[str, str]] = [(answer, "winning")]
         if suggestion is not None and asking.is_string:
@@ -63,7 +63,7 @@ class Desk(Canvas, can_focus=False):
             if pen.last is None
             else line((f"last {figure(pen.last):<4}", "dim"), *(gains or [("no rule gained or lost", "dim")]))
         )
-        self.label(f"Teacher · grading each {asking.mode}", f"{asking.grades:,} given")
+        self.label(f"Teacher · grading each {asking.mode}", f"{given:,} given")
         self.show(
             [
                 line(("problem  ", "dim"), (asking.problem, "accent")),

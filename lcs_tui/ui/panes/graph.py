@@ -8,7 +8,7 @@ from textual.message import Message
 
 from lcs_tui.core.views import Line, figure, line
 from lcs_tui.experiment.curve import Point
-from lcs_tui.experiment.timeline import BY_GRADES, teachers_score
+from lcs_tui.experiment.timeline import teacher_is_satisfied, teachers_score
 from lcs_tui.ui.chart import Chart, Level, Series, brief
 from lcs_tui.ui.panes.pane import Pane
 from lcs_tui.ui.snapshot import Graph, Snapshot
@@ -133,7 +133,7 @@ class GraphPane(Pane):
         score = f"score {figure(teachers_score(grades))}" * bool(grades)
         self.label(
             "Reward · your grades",
-            score + " ✓ solved" * (len(grades) >= BY_GRADES.cases and teachers_score(grades) == 1),
+            score + " ✓ solved" * teacher_is_satisfied(grades),
         )
 
     def draw(self, snapshot: Snapshot) -> None:
