@@ -43,7 +43,7 @@ def reference() -> str:
         parts += [table("Number,Can be set,Meaning", columns), settings(learner.settings)]
     for kind, world in KINDS.items():
         parts += [f"## Worlds of kind {kind}\n", settings(world.settings)] * bool(world.settings.declared())
-    rows = ((f"`{kind}`", ", ".join(numbers)) for kind, numbers in EVENTS)
+    rows = ((f"`{kind}`", ", ".join(numbers)) for kind, numbers, _ in sorted(EVENTS.values()))
     return "\n".join([*parts, "## Events\n", table("Kind,Numbers", rows)])
 
 

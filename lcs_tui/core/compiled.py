@@ -1,7 +1,8 @@
 """The decorator for all compiled code. It puts off importing numba until the first call."""
 
 import hashlib
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property, update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -9,15 +10,46 @@ from typing import Any, TypeVar, cast
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+PACKAGE = Path(__file__).parent.parent
+
+
+@cache
+def _source(file: Path) -> str:
+    return file.read_text(encoding="utf-8")
+
+
+def _fingerprint(files: Iterable[Path]) -> str:
+    return hashlib.sha256("".join(map(_source, sorted(files))).encode()).hexdigest()[:16]
+
+
 @cache
 def engine_fingerprint() -> str:
     """A hash of all the source that can decide a run."""
-    package = Path(__file__).parent.parent
-    digest = hashlib.sha256()
-    for folder in ("core", "learners", "worlds"):
-        for source in sorted((package / folder).rglob("*.py")):
-            digest.update(source.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()[:16]
+    return _fingerprint(file for folder in ("core", "learners", "worlds") for file in (PACKAGE / folder).rglob("*.py"))
+
+
+@cache
+def _imports(file: Path) -> list[Path]:
+    found = []
+    for module, names in re.findall(r"from lcs_tui\.([\w.]+) import (\([^)]*|.*)", _source(file)):
+        base = PACKAGE / module.replace(".", "/")
+        found += [base.with_suffix(".py"), *(base / f"{name}.py" for name in re.findall(r"\w+", names))]
+    return [each for each in found if each.is_file()]
+
+
+@cache
+def _module_fingerprint(file: Path) -> str:
+    """A hash of a module and all that it imports."""
+    reached = [file, Path(__file__)]
+    for each in reached:
+        reached += [module for module in _imports(each) if module not in reached]
+    return _fingerprint(set(reached))
+
+
+def _cache_key(function: Callable[..., Any]) -> str:
+    """numba misses a changed callee in another file, so each state of the source has a cache folder of its own."""
+    calls_a_state = {"world", "learner"} & set(function.__annotations__)
+    return engine_fingerprint() if calls_a_state else _module_fingerprint(Path(function.__code__.co_filename))
 
 
 class _Compiled:
@@ -29,7 +61,7 @@ class _Compiled:
     def _entry(self) -> Any:
         from lcs_tui.core import jit
 
-        return jit.for_python(self._function, engine_fingerprint())
+        return jit.for_python(self._function, _cache_key(self._function))
 
     @cached_property
     def _numba_type_(self) -> Any:
@@ -37,7 +69,7 @@ class _Compiled:
         from lcs_tui.core import jit
 
         # Kept here because its type holds it only weakly.
-        self._inner = jit.for_compiled_code(self._function, engine_fingerprint(), self._inline)
+        self._inner = jit.for_compiled_code(self._function, _cache_key(self._function), self._inline)
         return jit.type_of(self._inner)
 
     def __call__(self, *arguments: Any) -> Any:

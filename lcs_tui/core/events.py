@@ -1,5 +1,6 @@
 """Phases report what they did as typed events. Every explanation is rendered from these."""
 
+import zlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,20 +10,39 @@ from lcs_tui.core.compiled import compiled, seldom
 from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.ternary import matches
 
-KINDS: list[tuple[str, tuple[str, ...]]] = []
-"""Each kind's name and the names of its numbers. One called `change` is a change in the rule's worth."""
+
+class Kind(NamedTuple):
+    name: str
+    numbers: tuple[str, ...]
+    """One called `change` is a change in the rule's worth."""
+    ledger: str
+    """How a ledger words that change; {} is the other rule."""
 
 
-def _kind(name: str, *numbers: str) -> int:
-    KINDS.append((name, numbers))
+KINDS: dict[int, Kind] = {}
+CHANNEL = 63
+"""The low bits of a kind's number, which say which bit of a tracer's masks hears it."""
+OWN_CHANGES, OWN_OTHERS = 61, 62
+
+
+def _kind(name: str, *numbers: str, ledger: str = "") -> int:
+    KINDS[len(KINDS)] = Kind(name, numbers, ledger)
     return len(KINDS) - 1
+
+
+def own_kind(name: str, *numbers: str, ledger: str = "") -> int:
+    """Declares a kind of event in a learner's own module. Its number does not depend on the order of imports."""
+    number = (zlib.crc32(name.encode()) >> 8 << 6) | (OWN_CHANGES if "change" in numbers else OWN_OTHERS)
+    if KINDS.setdefault(number, Kind(name, numbers, ledger)) != (name, numbers, ledger):
+        raise ValueError(f"two kinds of event are called {name}")
+    return number
 
 
 SENSED = _kind("sensed", "new_trial")
 CARRIED = _kind("carried", "messages")
 MATCHED = _kind("matched")
 READ = _kind("read", "message")
-COVERED = _kind("covered", "change")
+COVERED = _kind("covered", "change", ledger="at birth")
 BID = _kind("bid", "bid", "ratio", "strength", "specificity")
 VOTED = _kind("voted", "value", "weight")
 RATED = _kind("rated", "value", "rules", "weight")
@@ -33,30 +53,30 @@ ACTED = _kind("acted", "reward", "ended", "cut_off", "unchosen")
 COMPOSED = _kind("composed", "expected", "changed")
 COMPARED = _kind("compared", "grade", "expected", "earlier_grade", "changed")
 FITTED = _kind("fitted", "grades", "doubted", "level", "forgot")
-PAID = _kind("paid", "change", "message")
-EARNED = _kind("earned", "change", "message")
-REWARDED = _kind("rewarded", "change", "reward")
-TAXED = _kind("taxed", "change", "rate")
+PAID = _kind("paid", "change", "message", ledger="paid to rule {}")
+EARNED = _kind("earned", "change", "message", ledger="earned from rule {}")
+REWARDED = _kind("rewarded", "change", "reward", ledger="rewards")
+TAXED = _kind("taxed", "change", "rate", ledger="taxes")
 TARGETED = _kind("targeted", "target", "reward", "discount", "best_next")
-UPDATED = _kind("updated", "change", "after", "rate", "target")
+UPDATED = _kind("updated", "change", "after", "rate", "target", ledger="updates toward its payoffs")
 MATED = _kind("mated", "crossed")
 RESTED = _kind("rested", "waited", "interval")
-BRED = _kind("bred", "change", "mutations")
-ENDOWED = _kind("endowed", "change", "share")
+BRED = _kind("bred", "change", "mutations", ledger="at birth, from rule {}")
+ENDOWED = _kind("endowed", "change", "share", ledger="given to its child, rule {}")
 ABSORBED = _kind("absorbed", "copies")
-INHERITED = _kind("inherited", "change", "share")
+INHERITED = _kind("inherited", "change", "share", ledger="inherited from rule {}")
 THINNED = _kind("thinned", "copies")
 DELETED = _kind("deleted", "worth")
-EDITED = _kind("edited", "change")
-DRAWN = _kind("drawn", "change")
+EDITED = _kind("edited", "change", ledger="your edits")
+DRAWN = _kind("drawn", "change", ledger="at birth")
 MERGED = _kind("merged", "messages", "legal")
 OVERLAID = _kind("overlaid", "message")
-SUPPORTED = _kind("supported", "change", "reward")
-FAVOURED = _kind("favoured", "change")
-ANTED = _kind("anted", "change")
+SUPPORTED = _kind("supported", "change", "reward", ledger="price supports")
+FAVOURED = _kind("favoured", "change", ledger="bonuses for answering the detectors")
+ANTED = _kind("anted", "change", ledger="antes")
 
-EVERYTHING = (1 << len(KINDS)) - 1
-CHANGES = sum(1 << kind for kind, (_, numbers) in enumerate(KINDS) if "change" in numbers)
+EVERYTHING = (1 << CHANNEL) - 1
+CHANGES = sum(1 << number for number, kind in KINDS.items() if "change" in kind.numbers) | 1 << OWN_CHANGES
 
 
 class Entry(Record):
@@ -112,16 +132,17 @@ def emit(
     d: float = 0.0,
 ) -> None:
     """Reports an event about the rules with ids `rule` and `other` (0 for none) and `action` (-1 for none)."""
-    if (trace.tracer.listening >> kind) & 1:
+    if (trace.tracer.listening >> (kind & CHANNEL)) & 1:
         _hear(trace.tracer, trace.entries, (kind, rule, other, action), (a, b, c, d))
 
 
 @seldom
 def _hear(tracer: Tracer, entries: Table[Entry], about: tuple[int, int, int, int], numbers: tuple[float, ...]) -> None:
     kind, rule, other, action = about
-    if (tracer.halting >> kind) & 1 and kind != POSTED and tracer.halt_rule in (0, rule):
+    channel = kind & CHANNEL
+    if (tracer.halting >> channel) & 1 and kind != POSTED and tracer.halt_rule in (0, rule):
         tracer.halted |= kind != ACTED or numbers[0] != 0
-    if (tracer.recording >> kind) & 1 and tracer.only_rule in (0, rule) and tracer.count < len(entries):
+    if (tracer.recording >> channel) & 1 and tracer.only_rule in (0, rule) and tracer.count < len(entries):
         entry = entries[tracer.count]
         entry.kind, entry.cycle, entry.rule, entry.other, entry.action = kind, tracer.cycle, rule, other, action
         entry.a, entry.b, entry.c, entry.d = numbers
@@ -187,7 +208,7 @@ class Events:
     def all(self) -> list[Event]:
         events = []
         for kind, cycle, rule, other, action, *numbers in self.entries.tolist():
-            name, names = KINDS[kind]
+            name, names, _ = KINDS[kind]
             named = dict(zip(names, numbers, strict=False))
             events.append(Event(name, cycle + 1, rule or None, other or None, action if action >= 0 else None, named))
         return events

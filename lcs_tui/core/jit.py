@@ -8,10 +8,13 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
 import platformdirs
 from filelock import FileLock
 from numba import types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload, overload_method
 
@@ -21,8 +24,32 @@ from lcs_tui.core.driver import LearnerState, WorldState
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+class _Fragment(JITCodeLibrary):  # type: ignore[misc]
+    """Code that only other compiled code calls. It is optimised and turned into machine code once, with its caller."""
+
+    _final_module: Any
+
+    def _optimize_final_module(self) -> None:
+        code = self._shared_module = self._final_module
+        for function in code.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = "linkonce_odr"
+        # numba still wants somewhere to store the function's environment.
+        environments = (str(each) for each in code.global_variables if "NumbaEnv" in each.name)
+        self._final_module = llvm.parse_assembly("\n".join(environments))
+
+
+class _FragmentCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _library: Any, *rest: Any) -> None:
+        library = _Fragment(target.codegen(), "fragment")
+        library.enable_object_caching()
+        super().__init__(typing, target, library, *rest)
+
+
+INNER = OPTIONS | {"pipeline_class": _FragmentCompiler, "no_cpython_wrapper": True}
+
+
 def _dispatcher(function: Callable[..., Any], fingerprint: str, options: dict[str, Any]) -> Any:
-    # numba misses a changed callee in another file, so each state of the source has its own folder.
     home = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("lcs-tui"))
     theirs = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(home / (fingerprint + ("-checked" if numba.config.BOUNDSCHECK else "")))
@@ -52,7 +79,7 @@ def for_compiled_code(function: Callable[..., Any], fingerprint: str, inline: bo
     """`function` as compiled code calls it. Most are inlined: passing a state costs more than running a phase."""
     if function.__name__ in INSTRUCTIONS:
         return INSTRUCTIONS[function.__name__]
-    dispatcher = _dispatcher(function, fingerprint, OPTIONS | {"forceinline": inline, "no_cpython_wrapper": True})
+    dispatcher = _dispatcher(function, fingerprint, INNER | {"forceinline": inline})
     template = dispatcher.get_call_template
     # Otherwise every different constant argument compiles another copy.
     dispatcher.get_call_template = lambda args, kws: template(
@@ -94,7 +121,7 @@ def _plug_in(method: Callable[..., Any]) -> None:
     def choose(state: Any, *arguments: Any) -> Any:
         return getattr(state.instance_class, method.__name__, None)
 
-    overload_method(types.BaseNamedTuple, method.__name__, strict=False, jit_options=OPTIONS | {"forceinline": True})(
+    overload_method(types.BaseNamedTuple, method.__name__, strict=False, jit_options=INNER | {"forceinline": True})(
         choose
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from lcs_tui.core.events import KINDS
 from lcs_tui.core.learner import Fit, Learner
 from lcs_tui.core.population import BRED, CROSSED, FATHER, MOTHER, ORIGINS, Population
 from lcs_tui.core.views import Line, count, figure, line
@@ -15,22 +16,6 @@ _ORIGIN_WORDS = {
     "bred": "bred by the genetic algorithm",
     "typed": "typed by you",
     "random": "drawn at random",
-}
-_ITEM_WORDS = {
-    "covered": "at birth",
-    "bred": "at birth, from rule {}",
-    "paid": "paid to rule {}",
-    "earned": "earned from rule {}",
-    "rewarded": "rewards",
-    "taxed": "taxes",
-    "updated": "updates toward its payoffs",
-    "endowed": "given to its child, rule {}",
-    "inherited": "inherited from rule {}",
-    "edited": "your edits",
-    "drawn": "at birth",
-    "supported": "price supports",
-    "favoured": "bonuses for answering the detectors",
-    "anted": "antes",
 }
 
 
@@ -100,7 +85,8 @@ def rule_lines(timeline: Timeline, rule: int) -> list[Line]:
 
 
 def _item_line(item: Item) -> Line:
-    words = _ITEM_WORDS[item.kind].format(item.other) if item.other or item.kind != "paid" else "paid to nobody"
+    wording = next(kind.ledger for kind in KINDS.values() if kind.name == item.kind)
+    words = wording.format(item.other) if item.other or item.kind != "paid" else "paid to nobody"
     amount = ("+" if item.total >= 0 else "−") + figure(abs(item.total))
     return line(
         (f"{amount:>11}", "good" if item.total >= 0 else "bad"),

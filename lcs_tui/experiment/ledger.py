@@ -51,7 +51,7 @@ def draw_up(timeline: Timeline, rule: int, progress: Progress | None = None) -> 
     times: Counter[tuple[int, int]] = Counter()
     totals: dict[tuple[int, int], float] = {}
     course = {0: (since, opening)} if replay.population.census.last_id >= rule else {}
-    replay.tracer.only_rule = rule
+    replay.tracer.only_rule, span = rule, max(KINDS) + 1
     replay.listen(CHANGES)
     while replay.position < end:
         while (
@@ -62,11 +62,11 @@ def draw_up(timeline: Timeline, rule: int, progress: Progress | None = None) -> 
                 if progress:
                     progress((replay.clock.cycles - since) / max(last - since, 1))
         entries, replay.tracer.count = replay.events().entries, 0
-        keys, groups = np.unique(entries["other"] * len(KINDS) + entries["kind"], return_inverse=True)
+        keys, groups = np.unique(entries["other"] * span + entries["kind"], return_inverse=True)
         for key, often, total in zip(
             keys.tolist(), np.bincount(groups).tolist(), np.bincount(groups, entries["a"]).tolist(), strict=True
         ):
-            other, kind = divmod(key, len(KINDS))
+            other, kind = divmod(key, span)
             times[kind, other] += often
             totals[kind, other] = totals.get((kind, other), 0.0) + total
         balances = balance + np.cumsum(entries["a"])
@@ -74,7 +74,9 @@ def draw_up(timeline: Timeline, rule: int, progress: Progress | None = None) -> 
         for place in np.flatnonzero(np.diff(buckets, append=-1)).tolist():
             course[int(buckets[place])] = int(entries["cycle"][place]) + 1, float(balances[place])
         balance += float(entries["a"].sum())
-    items = [Item(KINDS[kind][0], other or None, times[kind, other], total) for (kind, other), total in totals.items()]
+    items = [
+        Item(KINDS[kind].name, other or None, times[kind, other], total) for (kind, other), total in totals.items()
+    ]
     closing = float(machine.population.rules[slot][worth])
     return Ledger(
         worth, since, opening, sorted(items, key=lambda item: -abs(item.total)), closing, list(course.values())

@@ -7,7 +7,7 @@ import numpy as np
 
 from lcs_tui.core.bits import bits_text
 from lcs_tui.core.errors import InputError
-from lcs_tui.core.events import CHANGES, DELETED
+from lcs_tui.core.events import CHANGES, CHANNEL, DELETED
 from lcs_tui.core.teacher import EACH_ACTION, MOST_LESSONS
 from lcs_tui.experiment.history import Limits
 from lcs_tui.experiment.journal import Change
@@ -52,7 +52,7 @@ class Classroom(Timeline):
         self.trace_cycle()
         entries, gains = self.machine.events(start).entries, dict[int, float]()
         for kind, rule, amount in entries[["kind", "rule", "a"]].tolist():
-            if (CHANGES >> kind) & 1 or kind == DELETED:
+            if (CHANGES >> (kind & CHANNEL)) & 1 or kind == DELETED:
                 gains[rule] = gains.get(rule, 0.0) + (-amount if kind == DELETED else amount)
         return dict(sorted(((rule, gain) for rule, gain in gains.items() if gain), key=lambda item: -abs(item[1])))
 
