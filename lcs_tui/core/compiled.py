@@ -1,9 +1,10 @@
 """The decorator for all compiled code. It puts off importing numba until the first call."""
 
 import hashlib
+import inspect
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property, update_wrapper
+from functools import cache, cached_property, update_wrapper, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -46,10 +47,9 @@ def _module_fingerprint(file: Path) -> str:
     return _fingerprint(set(reached))
 
 
-def _cache_key(function: Callable[..., Any]) -> str:
+def _cache_key(*sources: Any) -> str:
     """numba misses a changed callee in another file, so each state of the source has a cache folder of its own."""
-    calls_a_state = {"world", "learner"} & set(function.__annotations__)
-    return engine_fingerprint() if calls_a_state else _module_fingerprint(Path(function.__code__.co_filename))
+    return "-".join(_module_fingerprint(Path(inspect.getfile(each))) for each in sources)
 
 
 class _Compiled:
@@ -79,6 +79,18 @@ class _Compiled:
 def compiled(function: F) -> F:
     """Compiles `function` on first use. It may not allocate, and no array bounds are checked."""
     return cast(F, _Compiled(function))
+
+
+def for_any_state(function: F) -> F:
+    """For a function that Python calls, and that calls the methods of whichever state is its first argument."""
+
+    @cache
+    def entry(kind: type) -> Any:
+        from lcs_tui.core import jit
+
+        return jit.for_python(function, _cache_key(function, kind))
+
+    return cast(F, wraps(function)(lambda state, *arguments: entry(state.__class__)(state, *arguments)))
 
 
 def seldom(function: F) -> F:

@@ -5,8 +5,9 @@ It assumes no order of phases. A learner meets the world only through `sense`, `
 
 from typing import NamedTuple, Protocol
 
-from lcs_tui.core.compiled import compiled
+from lcs_tui.core.compiled import compiled, for_any_state
 from lcs_tui.core.events import ACTED, SENSED, Trace, emit
+from lcs_tui.core.plug import WorldState as WorldState
 from lcs_tui.core.port import Port as Port
 from lcs_tui.core.port import is_legal as is_legal
 from lcs_tui.core.random import Random, below
@@ -16,17 +17,6 @@ from lcs_tui.core.teacher import WORLD, Teacher, answer_lesson, await_grade, lea
 
 TRAINING = -1
 """The `case` that a world starts when it is not being examined."""
-
-
-class WorldState(Protocol):
-    def start(self, random: Random, case: int) -> None:
-        """Sets up a trial: any one in training, else the numbered case of the exam."""
-
-    def sense(self, port: Port) -> None:
-        """Writes the situation, and the legal actions if they change. At least one must be legal."""
-
-    def act(self, port: Port, random: Random) -> None:
-        """Carries out the port's action and fills in its other signals."""
 
 
 class Clock(Record):
@@ -142,7 +132,7 @@ def note_error(run: Run, expected: float, got: float) -> None:
     run.tally.errors += 1
 
 
-@compiled
+@for_any_state
 def drive(learner: LearnerState, world: WorldState, run: Run, steps: int, cycles: int, trials: int) -> None:
     """Runs phases until the clock reaches one of the three limits, a breakpoint halts it, or a grade is due."""
     clock, signals, tracer, desk = run.clock, run.port.signals, run.trace.tracer, run.teacher.desk

@@ -13,12 +13,16 @@ import numba
 import platformdirs
 from filelock import FileLock
 from numba import types
+from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload, overload_method
 
-from lcs_tui.core.driver import LearnerState, WorldState
+from lcs_tui.core.driver import LearnerState
+from lcs_tui.core.plug import WORDS, WorldState
+from lcs_tui.core.port import new_port
+from lcs_tui.core.random import Random
 
 # Without reference counts (_nrt) and zero-division checks a cycle runs up to twice as fast.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -103,8 +107,72 @@ def _count_bits(context: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 
-# Functions of core.bits that are one machine instruction.
-INSTRUCTIONS = {"lowest_bit": intrinsic(_lowest_bit), "count_bits": intrinsic(_count_bits)}
+_PORT, _RANDOM = numba.typeof(new_port(1, 1, True, 0)), numba.typeof(Random.new())
+_WORLD_ARGUMENTS = (_RANDOM, types.int64), (_PORT,), (_PORT, _RANDOM)
+"""Of start, sense and act, in the order of their addresses in a plug."""
+
+
+def _word(context: Any, builder: Any, memory: Any, place: int) -> Any:
+    return cgutils.gep(builder, context.make_array(types.int64[::1])(context, builder, memory).data, place)
+
+
+def _store_addresses(_typing: Any, world: Any, memory: Any) -> Any:
+    def pointer(context: Any, builder: Any, address: Any) -> Any:
+        return builder.inttoptr(address, context.get_value_type(world).as_pointer())
+
+    load = intrinsic(
+        lambda _, address: (
+            world(types.int64),
+            lambda context, builder, _, args: builder.load(pointer(context, builder, args[0])),
+        )
+    )
+    methods = (
+        lambda address, random, case: load(address).start(random, case),
+        lambda address, port: load(address).sense(port),
+        lambda address, port, random: load(address).act(port, random),
+    )
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        if context.get_abi_sizeof(context.get_value_type(world)) > 8 * (WORDS - len(methods)):
+            raise ValueError(f"{world.instance_class.__name__} has too many arrays for a plug")
+        for place, (method, arguments) in enumerate(zip(methods, _WORLD_ARGUMENTS, strict=True)):
+            # Code from several caches meets in one process, so the name must tell the worlds apart.
+            method.__qualname__ = f"{world.instance_class.__name__}_{place}"
+            (code,) = numba.njit(types.none(types.int64, *arguments), **INNER)(method).overloads.values()
+            context.add_linking_libs([code.library])
+            address = builder.ptrtoint(context.declare_function(builder.module, code.fndesc), cgutils.intp_t)
+            builder.store(address, _word(context, builder, args[1], place))
+        state = builder.ptrtoint(_word(context, builder, args[1], len(methods)), cgutils.intp_t)
+        builder.store(args[0], pointer(context, builder, state))
+        return context.get_dummy_value()
+
+    return types.none(world, memory), generate
+
+
+def _call_world(place: int) -> Any:
+    arguments = (types.int64, *_WORLD_ARGUMENTS[place])
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        kind = context.call_conv.get_function_type(types.none, arguments)
+        method = builder.inttoptr(builder.load(_word(context, builder, args[0], place)), kind.as_pointer())
+        state = builder.ptrtoint(_word(context, builder, args[0], len(_WORLD_ARGUMENTS)), cgutils.intp_t)
+        status, _ = context.call_conv.call_function(builder, method, types.none, arguments, [state, *args[1:]])
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return types.none(types.int64[::1], *arguments[1:]), generate
+
+
+# Functions of core.bits and core.plug that are a few machine instructions.
+INSTRUCTIONS = {
+    "lowest_bit": intrinsic(_lowest_bit),
+    "count_bits": intrinsic(_count_bits),
+    "store_addresses": intrinsic(_store_addresses),
+    "call_start": intrinsic(lambda _, memory, random, case: _call_world(0)),
+    "call_sense": intrinsic(lambda _, memory, port: _call_world(1)),
+    "call_act": intrinsic(lambda _, memory, port, random: _call_world(2)),
+}
 
 
 def _float_of_bool(x: Any) -> Any:

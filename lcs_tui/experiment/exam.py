@@ -9,6 +9,7 @@ from lcs_tui.core.bits import pack, words_for
 from lcs_tui.core.driver import Run, drive
 from lcs_tui.core.events import EVERYTHING
 from lcs_tui.core.learner import Moment
+from lcs_tui.core.plug import Plug, plug_in
 from lcs_tui.core.random import stream
 from lcs_tui.core.records import Array
 from lcs_tui.core.teacher import dismiss
@@ -45,7 +46,7 @@ class Examiner:
         run.random.state, run.world_random.state = self._streams
         return copy
 
-    def _take(self, learner: Any, world: Any, run: Run, cases: int, progress: Progress | None = None) -> None:
+    def _take(self, learner: Any, world: Plug, run: Run, cases: int, progress: Progress | None = None) -> None:
         while run.clock.trials < cases:
             drive(learner, world, run, FOR_EVER, int(run.clock.cycles) + SLICE_CYCLES, cases)
             if progress:
@@ -53,7 +54,7 @@ class Examiner:
 
     def _score(self, cases: int, progress: Progress | None = None) -> float:
         """Carries on with the exam under way."""
-        self._take(*self._copy.state, cases, progress)
+        self._take(self._copy.state.learner, self._copy.plug, self._copy.run, cases, progress)
         return float(self._copy.run.tally.measure / self._copy.run.tally.per)
 
     def sample(self, standard: Standard) -> float:
@@ -81,9 +82,9 @@ class Examiner:
         copy, cases = self._sit(), self.standard.cases
         for _ in range(2_000):
             copy.clock.trials %= cases
-            drive(ChanceState(), copy.state.world, copy.run, FOR_EVER, 200_000, cases)
+            drive(ChanceState(), copy.plug, copy.run, FOR_EVER, 200_000, cases)
         if not copy.run.tally.per:
-            drive(ChanceState(), copy.state.world, copy.run, FOR_EVER, FOR_EVER, 1)
+            drive(ChanceState(), copy.plug, copy.run, FOR_EVER, FOR_EVER, 1)
         return float(copy.run.tally.measure / copy.run.tally.per)
 
     def _pose(self, situations: Sequence[str]) -> tuple[Machine, PosedState, Run]:
@@ -94,7 +95,7 @@ class Examiner:
 
     def answers(self, situations: Sequence[str]) -> Array:
         copy, world, run = self._pose(situations)
-        self._take(copy.state.learner, world, run, len(situations))
+        self._take(copy.state.learner, plug_in(world), run, len(situations))
         return world.answers
 
     def probe(self, situation: str) -> list[Moment]:
@@ -104,7 +105,7 @@ class Examiner:
         while not run.clock.trials:
             copy.listen(EVERYTHING)
             copy.tracer.count = 0
-            drive(copy.state.learner, world, run, FOR_EVER, int(run.clock.cycles) + 1, 1)
+            drive(copy.state.learner, plug_in(world), run, FOR_EVER, int(run.clock.cycles) + 1, 1)
             copy.listen(0)
             moments.append(freeze(copy))
         return moments
