@@ -160,3 +160,23 @@ def rules(save: Path, as_csv: bool) -> None:
 
     experiment = Experiment.open(save, kind="save")
     click.echo((experiment.rules_csv() if as_csv else experiment.rules_text()).encode(), nl=False)
+
+
+@lcs.command()
+@click.argument("save", type=FILE)
+@click.option("--replay", type=int, metavar="N", help="Show the Nth line that it loses, move by move.")
+def examine(save: Path, replay: int | None) -> None:
+    """Walk every line of play against a game's frozen learner."""
+    from lcs_tui.cli import games
+
+    games.examine(save, replay)
+
+
+@lcs.command()
+@click.argument("save", type=FILE)
+@click.argument("rival", type=FILE)
+def match(save: Path, rival: Path) -> None:
+    """Have two saved learners play every opening from each side, both frozen."""
+    from lcs_tui.cli import games
+
+    games.match(save, rival)

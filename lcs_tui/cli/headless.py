@@ -54,11 +54,13 @@ def _status(text: str) -> None:
 
 def _summary(report: dict[str, Any], standard: str, frozen: bool) -> str:
     optimum = f" (optimum {report['optimum']:.6g})" if report["optimum"] is not None else ""
+    figures = ", ".join(f"{name} {value:.4g}" for name, value in report.get("figures", {}).items())
+    figures += "\n" * bool(figures)
     return (
         f"{report['world']} · {report['learner']} · seed {report['seed']}\n"
         f"{count(report['trials'], 'trial')}, {count(report['cycles'], 'cycle')}, {count(report['rules'], 'rule')}, "
         f"{report['seconds']:.2f} s {'frozen, learning nothing' if frozen else 'learning'}\n"
-        f"score {report['score']:.6g} {report['unit']}{optimum}\n"
+        f"score {report['score']:.6g} {report['unit']}{optimum}\n{figures}"
         f"{'solved' if report['solved'] else 'not solved; the standard is'}: {standard}"
     )
 

@@ -106,8 +106,10 @@ def any_legal(run: Run) -> int:
 def act(world: WorldState, run: Run, action: int) -> None:
     """Hands `action` to the world. With -1 for none, the world idles if it can, and otherwise gets a guess."""
     signals = run.port.signals
+    action = shown_move(run) if shown_move(run) >= 0 else action
     signals.action = action if action >= 0 else signals.idle if signals.idle >= 0 else any_legal(run)
-    signals.reward, signals.new_trial, signals.right, signals.wrong = 0.0, False, 0, 0
+    signals.reward, signals.right, signals.wrong = 0.0, 0, 0
+    signals.new_trial = signals.refused = False
     desk = run.teacher.desk
     if not desk.aside:
         world.act(run.port, run.world_random)
@@ -127,6 +129,17 @@ def may_cover(run: Run, covering: bool) -> bool:
 
 
 @compiled
+def may_explore(run: Run) -> bool:
+    return not (run.clock.frozen or run.port.signals.contest)
+
+
+@compiled
+def shown_move(run: Run) -> int:
+    """The move that the opponent makes in this cycle, for the learner to watch; -1 if the choice is the learner's."""
+    return -1 if run.teacher.desk.aside else run.port.signals.required
+
+
+@compiled
 def note_error(run: Run, expected: float, got: float) -> None:
     run.tally.error += abs(got - expected)
     run.tally.errors += 1
@@ -134,13 +147,13 @@ def note_error(run: Run, expected: float, got: float) -> None:
 
 @for_any_state
 def drive(learner: LearnerState, world: WorldState, run: Run, steps: int, cycles: int, trials: int) -> None:
-    """Runs phases until the clock reaches one of the three limits, a breakpoint halts it, or a grade is due."""
+    """Runs phases until the clock reaches one of the three limits, a breakpoint halts it, or a grade or move is due."""
     clock, signals, tracer, desk = run.clock, run.port.signals, run.trace.tracer, run.teacher.desk
     if clock.steps == 0 and not signals.new_trial:
         start_trial(world, run)
-    while (
-        clock.steps < steps and clock.cycles < cycles and clock.trials < trials and not (tracer.halted or desk.waiting)
-    ):
+    while clock.steps < steps and clock.cycles < cycles and clock.trials < trials:
+        if tracer.halted or desk.waiting or (signals.awaiting and clock.phase == 0):
+            return
         tracer.cycle = clock.cycles
         clock.ran, clock.phase = clock.phase, 0 if desk.skipped else learner.advance(world, run)
         clock.steps += 1

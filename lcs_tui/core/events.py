@@ -74,6 +74,8 @@ OVERLAID = _kind("overlaid", "message")
 SUPPORTED = _kind("supported", "change", "reward", ledger="price supports")
 FAVOURED = _kind("favoured", "change", ledger="bonuses for answering the detectors")
 ANTED = _kind("anted", "change", ledger="antes")
+WATCHED = _kind("watched")
+REVIEWED = _kind("reviewed", "target", "move")
 
 EVERYTHING = (1 << CHANNEL) - 1
 CHANGES = sum(1 << number for number, kind in KINDS.items() if "change" in kind.numbers) | 1 << OWN_CHANGES
@@ -180,7 +182,7 @@ class Events:
     def of(self, *kinds: int) -> "Events":
         return Events(self.entries[np.isin(self.entries["kind"], kinds)])
 
-    def where(self, **values: int) -> "Events":
+    def where(self, **values: float) -> "Events":
         keep = np.ones(len(self), bool)
         for name, value in values.items():
             keep &= self.entries[name] == value

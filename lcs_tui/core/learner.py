@@ -68,6 +68,8 @@ class Learner(ABC):
     ranking: ClassVar[str]
     """The column that puts its most telling rules first."""
     part_names: ClassVar[tuple[str, ...]] = ("condition",)
+    plays_games: ClassVar[bool] = False
+    """Whether it can share a world with an opponent: it heeds the port's `seat` and `required`."""
 
     def __init__(self, interface: Interface, names: Mapping[str, str] | None = None) -> None:
         self.interface = interface
@@ -80,6 +82,12 @@ class Learner(ABC):
     def objection(cls, interface: Interface) -> str | None:
         """Why it cannot run in such a world, if it cannot."""
         return None
+
+    @classmethod
+    def refusal(cls, interface: Interface) -> str | None:
+        if interface.seats > 1 and not cls.plays_games:
+            return "it does not play games against an opponent"
+        return cls.objection(interface)
 
     def defaults(self) -> dict[str, Value]:
         """The settings whose default depends on the world's size."""
@@ -111,13 +119,7 @@ class Learner(ABC):
 
     def syntax(self) -> str:
         """How to write a rule here, for the form."""
-        vocabulary = self.vocabulary
-        phrases = [field.prefix + "/".join(field.labels.values()) for field in vocabulary.fields]
-        return (
-            f"if: {vocabulary.bits} of 0, 1 and #, or words with commas: "
-            f"{', '.join(phrases[:5])}{', …' * (len(phrases) > 5)}\n"
-            f"then: {vocabulary.list_actions()}"
-        )
+        return f"if: {self.vocabulary.syntax()}\nthen: {self.vocabulary.list_actions()}"
 
     def parse(self, condition: str, action: str) -> RuleSpec:
         return RuleSpec((self.vocabulary.parse_condition(condition),), self.vocabulary.parse_action(action))
@@ -125,6 +127,10 @@ class Learner(ABC):
     def write(self, rule: RuleSpec, words: bool) -> tuple[str, str]:
         (condition,) = rule.patterns
         return self.vocabulary.describe(condition) if words else condition, self.vocabulary.actions[rule.action]
+
+    def sketch(self, rule: RuleSpec) -> list[Line]:
+        pattern = self.situation_pattern(rule)
+        return self.vocabulary.sketch(pattern, self.write(rule, True)[1]) if pattern else []
 
     def parse_message(self, text: str) -> str:
         """A pattern for messages on the board."""

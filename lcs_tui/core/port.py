@@ -22,7 +22,15 @@ class Signals(Record):
     actions: int
     """How many there are."""
     required: int
-    """The only legal action while a teacher's lesson is replayed; otherwise -1."""
+    """The action that must be taken: an opponent's move, or that of a lesson being replayed; otherwise -1."""
+    seat: int
+    """In a game, who is to move. The reward is theirs, and the other seat gets its opposite."""
+    refused: bool
+    """The world did not allow the action, and the same seat moves again."""
+    contest: bool
+    """The opponent is a person or another learner, so the learner plays to win and does not explore."""
+    awaiting: bool
+    """The next cycle needs that opponent's move."""
     right: int
     wrong: int
     """A teacher's hints: the bits of a string answer that are marked right, and those marked wrong."""
@@ -47,6 +55,5 @@ def new_port(bits: int, actions: int, listed: bool, idle: int) -> Port:
 
 @compiled
 def is_legal(port: Port, action: int) -> bool:
-    if len(port.legal):
-        return action < len(port.legal) and bool(port.legal[action])
-    return action < port.signals.actions and port.signals.required in (-1, action)
+    allowed = action < port.signals.actions and port.signals.required in (-1, action)
+    return allowed and (not len(port.legal) or bool(port.legal[action]))

@@ -75,6 +75,7 @@ def dismiss(teacher: Teacher, port: Port) -> None:
     desk = teacher.desk
     desk.mode = desk.practice = 0
     desk.waiting = desk.skipped = desk.posed = desk.aside = desk.replaying = False
+    port.signals.awaiting = port.signals.contest = False
     port.signals.required, port.legal[:] = -1, True
 
 

@@ -1,7 +1,9 @@
 """The plain data in which learners and worlds describe themselves to the screen."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from lcs_tui.core.records import Array
@@ -25,6 +27,19 @@ class Line(NamedTuple):
 
 def line(*parts: str | tuple[str, str], rule: int | None = None) -> Line:
     return Line(tuple(Span(part) if isinstance(part, str) else Span(*part) for part in parts), rule)
+
+
+def beside(blocks: Sequence[Sequence[Line]], gap: int = 2) -> list[Line]:
+    """Blocks of lines side by side."""
+    widths = [max(len(str(each)) for each in block) for block in blocks]
+    rows = []
+    for parts in zip_longest(*blocks, fillvalue=line()):
+        padded = (
+            (*part.spans, Span(" " * (width + gap - len(str(part))))) for part, width in zip(parts, widths, strict=True)
+        )
+        spans = [span for each in padded for span in each]
+        rows.append(Line((*spans[:-1], Span(spans[-1].text[gap:]))))
+    return rows
 
 
 class Notice(NamedTuple):
@@ -53,9 +68,19 @@ class Tile(NamedTuple):
     meaning: str = ""
 
 
+class Cell(NamedTuple):
+    """A large square of a game's board. A person plays it by its `key`."""
+
+    key: str
+    role: str = "plain"
+    art: tuple[tuple[str, ...], ...] = ()
+    """The rows of its mark at several sizes, the largest first."""
+    note: str = ""
+
+
 @dataclass(frozen=True)
 class Picture:
-    """A world as it stands: a grid of numbers that index `tiles`, lines of text, or both."""
+    """A world as it stands: lines of text, under `cells` or a grid of numbers that index `tiles` if it has those."""
 
     caption: str
     lines: list[Line] = field(default_factory=list)
@@ -67,6 +92,7 @@ class Picture:
     """How much the learner likes each square, from 0 to 1."""
     height: int = 0
     """The rows to keep free for `lines`, where they grow."""
+    cells: list[list[Cell]] = field(default_factory=list)
 
 
 class Link(NamedTuple):
@@ -85,6 +111,15 @@ class Insight:
     """How much it likes each action now, from 0 to 1."""
     passes: dict[int, list[Link]] = field(default_factory=dict)
     """The chain of rules behind each of the latest rewards, by the reward's number."""
+    futures: dict[str, str] = field(default_factory=dict)
+    """Patterns that it has in mind, by what they are to it."""
+    values: dict[int, float] = field(default_factory=dict)
+    """The actions that it has rated in this cycle, in its own unit."""
+    acted: bool = False
+    """Whether this cycle's action has been taken."""
+    learner: str = ""
+    guest: str = ""
+    """The names of the two who sit at a game."""
 
 
 def figure(value: float) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from lcs_tui.core.errors import InputError, quote, unknown
 from lcs_tui.core.ternary import mismatches
+from lcs_tui.core.views import Line
 
 ANYTHING = "anything"
 
@@ -93,6 +94,15 @@ class Vocabulary:
 
     def describe(self, pattern: str) -> str:
         return ", ".join(filter(None, (field.phrases[pattern[span]] for span, field in self._spans))) or ANYTHING
+
+    def syntax(self) -> str:
+        """How to write a condition."""
+        phrases = [field.prefix + "/".join(field.labels.values()) for field in self.fields]
+        return f"{self.bits} of 0, 1 and #, or words with commas: {', '.join(phrases[:5])}{', …' * (len(phrases) > 5)}"
+
+    def sketch(self, pattern: str, action: str = "") -> list[Line]:
+        """A small picture of a condition and the action that it calls for, where situations are pictures."""
+        return []
 
     def knows(self, phrase: str) -> bool:
         return phrase == ANYTHING or phrase in self._meanings

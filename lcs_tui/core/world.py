@@ -1,9 +1,9 @@
 """What a kind of world provides beside its compiled state."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
 
 from lcs_tui.core.driver import Run
 from lcs_tui.core.records import Array
@@ -28,6 +28,7 @@ class Interface:
     idle: int = -1
     in_words: bool = True
     """Whether rules read better in words than in bits."""
+    seats: int = 1
 
     @property
     def bits(self) -> int:
@@ -58,10 +59,22 @@ class Standard:
     lower_is_better: bool = False
     flawless: bool = False
     """Whether one bad case is enough to fail."""
+    floors: Mapping[str, float] = field(default_factory=dict)
+    """What some of the world's other figures must reach as well."""
 
     def is_met(self, score: float, slack: float = 0.0) -> bool:
         margin = 0 if self.flawless else slack * abs(self.goal)
         return score <= self.goal + margin if self.lower_is_better else score >= self.goal - margin
+
+
+class Posed(NamedTuple):
+    """Situations as the world would put them to a learner, a row for each."""
+
+    situations: Array
+    legal: Array
+    seats: Array
+    meanings: Array
+    """What each of the learner's actions comes to in the situation as it was given."""
 
 
 class World(ABC):
@@ -74,6 +87,8 @@ class World(ABC):
     """How long `lcs run` trains by default."""
     speed: int
     """The cycles a second at which learning here is easiest to watch."""
+    graphs: ClassVar[dict[str, dict[str, str]]] = {}
+    """Graphs of its own, by title, each with the `figures` that it shows and their roles. The first opens."""
 
     def defaults(self) -> dict[str, Value]:
         """The settings whose default depends on the world's size."""
@@ -96,6 +111,14 @@ class World(ABC):
     @abstractmethod
     def outcome(self, state: Any, action: int) -> str:
         """What the action just taken did, as the start of a sentence."""
+
+    def figures(self, state: Any, exam: Any) -> dict[str, float]:
+        """More than the score, counted from the run's state or from the one that an exam has just left."""
+        return {}
+
+    def present(self, situations: Sequence[str], settings: Mapping[str, Value]) -> Posed | None:
+        """For `predict`, where a learner is not shown a situation just as it is, with every action legal."""
+        return None
 
     def squares(self, state: Any) -> tuple[Array, Array] | None:
         """Squares of the picture's grid, as row and column, and the situation that each would give."""

@@ -22,6 +22,8 @@ class Sample(NamedTuple):
     errors: int
     taught: bool
     """Whether `score` is the teacher's."""
+    figures: dict[str, float]
+    """The world's own."""
 
 
 class Point(NamedTuple):
@@ -43,7 +45,7 @@ def next_point(trial: int) -> int:
     return (trial // stride + 1) * stride
 
 
-def take_sample(machine: Machine, score: float) -> Sample:
+def take_sample(machine: Machine, score: float, figures: dict[str, float]) -> Sample:
     clock, tally, population = machine.clock, machine.run.tally, machine.population
     generality = machine.learner.generality(population)
     totals = float(tally.reward), float(tally.measure), float(tally.per), float(tally.error), int(tally.errors)
@@ -56,6 +58,7 @@ def take_sample(machine: Machine, score: float) -> Sample:
         generality,
         *totals,
         machine.taught,
+        figures,
     )
 
 

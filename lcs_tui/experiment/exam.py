@@ -1,7 +1,7 @@
 """Looking at what a learner can do. All of it happens on a frozen copy, so the run never notices."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from lcs_tui.core.plug import Plug, plug_in
 from lcs_tui.core.random import stream
 from lcs_tui.core.records import Array
 from lcs_tui.core.teacher import dismiss
-from lcs_tui.core.world import Standard
+from lcs_tui.core.world import Posed, Standard
 from lcs_tui.experiment.history import Progress
 from lcs_tui.experiment.machine import EXAM_LEARNER_STREAM, EXAM_WORLD_STREAM, FOR_EVER, Machine
 from lcs_tui.learners.chance import ChanceState
@@ -22,6 +22,12 @@ from lcs_tui.worlds.posed import PosedState, Posing
 SAMPLE_CYCLES = 2_500
 """A sample ends with the first case that takes it past this many cycles."""
 SLICE_CYCLES = 1_024
+
+
+class Marks(NamedTuple):
+    score: float
+    figures: dict[str, float]
+    solved: bool
 
 
 class Examiner:
@@ -64,8 +70,31 @@ class Examiner:
         return self._score(min(int(copy.clock.trials) + 1, standard.sample))
 
     def score(self, progress: Progress | None = None) -> float:
+        return self.marks(progress).score
+
+    def figures(self) -> dict[str, float]:
+        """The world's other figures, by the exam or sample just taken."""
+        return self._original.setup.world.figures(self._original.state.world, self._copy.state.world)
+
+    def _mark(self, standard: Standard, progress: Progress | None = None) -> Marks:
+        score, figures = self._score(standard.cases, progress), self.figures()
+        enough = all(figures[name] >= floor for name, floor in standard.floors.items())
+        return Marks(score, figures, enough and standard.is_met(score))
+
+    def marks(self, progress: Progress | None = None) -> Marks:
         self._sit()
-        return self._score(self.standard.cases, progress)
+        return self._mark(self.standard, progress)
+
+    def left_behind(self) -> Any:
+        """The world's state after the whole exam."""
+        self.marks()
+        return self._copy.state.world
+
+    def replay(self, case: int) -> list[tuple[Moment, Any]]:
+        """Each cycle of one case of the exam, and the world's state after it."""
+        copy = self._sit()
+        self._take(copy.state.learner, copy.plug, copy.run, case)
+        return [(now, kept.state.world) for now, kept in _traced(copy, copy.plug, copy.run)]
 
     def passes(self, standard: Standard) -> bool:
         """Whether the score meets the standard. Gives up as soon as that is hopeless."""
@@ -75,7 +104,7 @@ class Examiner:
             if not standard.is_met(self._score(cases), slack=0.5):
                 return False
             cases *= 2
-        return standard.is_met(self._score(standard.cases))
+        return self._mark(standard).solved
 
     def chance(self) -> float:
         """The score of random legal actions, over 200,000 cycles or 2,000 exams."""
@@ -87,32 +116,44 @@ class Examiner:
             drive(ChanceState(), copy.plug, copy.run, FOR_EVER, FOR_EVER, 1)
         return float(copy.run.tally.measure / copy.run.tally.per)
 
-    def _pose(self, situations: Sequence[str]) -> tuple[Machine, PosedState, Run]:
-        copy, bits = self._sit(), self._original.setup.world.interface.bits
-        flags = np.frombuffer("".join(situations).encode(), np.uint8).reshape(-1, bits) == ord("1")
-        world = PosedState(Posing.new(), pack(flags, words_for(bits)), np.zeros(len(situations), np.int64))
-        return copy, world, copy.run._replace(world_random=copy.run.random)
+    def _pose(self, situations: Sequence[str]) -> tuple[Machine, PosedState, Run, Posed | None]:
+        copy, world, rows = self._sit(), self._original.setup.world, len(situations)
+        if posed := world.present(situations, copy.settings):
+            shown = tuple(map(np.ascontiguousarray, posed[:3]))
+        else:
+            flags = np.frombuffer("".join(situations).encode(), np.uint8).reshape(rows, -1) == ord("1")
+            shown = pack(flags, words_for(flags.shape[1])), np.zeros((rows, 0), bool), np.zeros(rows, np.int64)
+        state = PosedState(Posing.new(), shown[0], np.zeros(rows, np.int64), *shown[1:])
+        return copy, state, copy.run._replace(world_random=copy.run.random), posed
 
     def answers(self, situations: Sequence[str]) -> Array:
-        copy, world, run = self._pose(situations)
+        copy, world, run, posed = self._pose(situations)
         self._take(copy.state.learner, plug_in(world), run, len(situations))
-        return world.answers
+        return posed.meanings[np.arange(len(situations)), world.answers] if posed else world.answers
 
     def probe(self, situation: str) -> list[Moment]:
         """Each cycle that the learner takes over one situation."""
-        copy, world, run = self._pose([situation])
-        moments = []
-        while not run.clock.trials:
-            copy.listen(EVERYTHING)
-            copy.tracer.count = 0
-            drive(copy.state.learner, plug_in(world), run, FOR_EVER, int(run.clock.cycles) + 1, 1)
-            copy.listen(0)
-            moments.append(freeze(copy))
-        return moments
+        copy, world, run, _ = self._pose([situation])
+        return [now for now, _ in _traced(copy, plug_in(world), run)]
+
+
+def _traced(copy: Machine, world: Plug, run: Run) -> Iterator[tuple[Moment, Machine]]:
+    """Runs one case of an exam, and yields a copy after each cycle."""
+    case = int(run.clock.trials)
+    while run.clock.trials == case:
+        copy.listen(EVERYTHING)
+        copy.tracer.count = 0
+        drive(copy.state.learner, world, run, FOR_EVER, int(run.clock.cycles) + 1, case + 1)
+        copy.listen(0)
+        yield _frozen(copy)
+
+
+def _frozen(machine: Machine) -> tuple[Moment, Machine]:
+    copy = Machine(machine.setup, machine.room)
+    copy.mirror(machine)
+    return Moment(copy.state.learner, copy.run, machine.events()), copy
 
 
 def freeze(machine: Machine) -> Moment:
     """The present moment of `machine`, in arrays of its own."""
-    copy = Machine(machine.setup, machine.room)
-    copy.mirror(machine)
-    return Moment(copy.state.learner, copy.run, machine.events())
+    return _frozen(machine)[0]

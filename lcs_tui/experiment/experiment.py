@@ -11,13 +11,14 @@ from lcs_tui.core.population import ORIGINS, living
 from lcs_tui.core.settings import Value, parse_settings
 from lcs_tui.experiment import storage
 from lcs_tui.experiment.breakpoints import Breakpoint
-from lcs_tui.experiment.curve import Curve, Point, points, take_sample
+from lcs_tui.experiment.curve import Curve, Point, Sample, points
+from lcs_tui.experiment.exam import Marks
 from lcs_tui.experiment.history import History, Limits, Progress
 from lcs_tui.experiment.journal import Change, find_slot
 from lcs_tui.experiment.ledger import Ledger, draw_up
 from lcs_tui.experiment.machine import FOR_EVER, Machine
 from lcs_tui.experiment.opening import FileName, Plan, plan, rules_text
-from lcs_tui.experiment.teaching import Classroom
+from lcs_tui.experiment.playing import Playroom
 from lcs_tui.experiment.telling import probe_lines, tell, why_lines
 from lcs_tui.formats.rules import parse_rule, write_rule
 from lcs_tui.formats.tables import csv_text
@@ -40,8 +41,8 @@ class RuleInfo:
         return self.numbers[name]
 
 
-class Experiment(Classroom):
-    _scored = (-1, 0.0)
+class Experiment(Playroom):
+    _marked = (-1, Marks(0.0, {}, False))
 
     @classmethod
     def open(
@@ -124,12 +125,15 @@ class Experiment(Classroom):
         """Runs that many more trials or cycles at full speed; with neither, the world's usual number of trials.
 
         True if it ended early because it is solved or met the breakpoint. `stop` is asked about every 10 ms.
+        Whoever sits at a game leaves it first.
         """
         for name, amount in (("trials", trials), ("cycles", cycles)):
             if amount is not None and not (0 <= amount < FOR_EVER // 2 and amount == int(amount)):
                 raise InputError(f"{name} must be a whole number from 0 to {FOR_EVER // 2:.0e}, not {amount}")
         if trials is None and cycles is None:
             trials = self.world.trials
+        if self.is_seated and trials != 0 and len(self.history.journal) == self.machine.changes:
+            self.leave()
         limits = Limits(
             cycles=FOR_EVER if cycles is None else self.cycles + int(cycles),
             trials=FOR_EVER if trials is None else self.trials + int(trials),
@@ -177,19 +181,26 @@ class Experiment(Classroom):
         """The world's figure for the frozen, greedy learner; under a teacher, the mean of the last grades."""
         if self.machine.taught:
             return self._sample(self.standard)
-        if self._scored[0] != self.revision:
-            self._scored = self.revision, self.examiner.score(progress)
-        return self._scored[1]
+        return self.marks(progress).score
+
+    def marks(self, progress: Progress | None = None) -> Marks:
+        """The world's exam: the score, any other figures, and whether they meet its standard."""
+        if self._marked[0] != self.revision:
+            self._marked = self.revision, self.examiner.marks(progress)
+        return self._marked[1]
 
     def solved(self) -> bool:
-        return self._passes(self.standard) if self.machine.taught else self.standard.is_met(self.score())
+        return self._passes(self.standard) if self.machine.taught else self.marks().solved
+
+    def _samples(self) -> list[Sample]:
+        samples = self.record.until(self.machine.clock.steps)
+        if samples[-1].trial < self.trials:
+            samples.append(self._take_sample(self.standard))
+        return samples
 
     def curve(self) -> list[Point]:
         """The learning curve up to the last finished trial."""
-        samples = self.record.until(self.machine.clock.steps)
-        if samples[-1].trial < self.trials:
-            samples.append(take_sample(self.machine, self._sample(self.standard)))
-        return points(samples)
+        return points(self._samples())
 
     def rule(self, rule: int) -> RuleInfo:
         return self._describe(find_slot(self.machine, rule))
@@ -217,7 +228,12 @@ class Experiment(Classroom):
         return csv_text(header + names, rows)
 
     def curve_csv(self) -> str:
-        return csv_text(Point._fields, self.curve())
+        samples = self._samples()
+        names = list(dict.fromkeys(name for sample in samples for name in sample.figures))
+        rows = (
+            [*point, *map(sample.figures.get, names)] for point, sample in zip(points(samples), samples, strict=True)
+        )
+        return csv_text([*Point._fields, *names], rows)
 
     def explain(self) -> str:
         """One sentence, with the real numbers, for the phase just run."""
@@ -246,7 +262,7 @@ class Experiment(Classroom):
 
     def report(self) -> dict[str, Any]:
         """What `lcs run --json` prints."""
-        standard = self.standard
+        standard, figures = self.standard, None if self.machine.taught else self.marks().figures
         return {
             "world": self.setup.spec.name,
             "learner": self.setup.learner_name,
@@ -262,4 +278,4 @@ class Experiment(Classroom):
             "version": __version__,
             "seconds": self.seconds,
             "state": self.state_hash(),
-        }
+        } | ({"figures": figures} if figures else {})

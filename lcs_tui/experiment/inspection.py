@@ -72,6 +72,7 @@ def rule_lines(timeline: Timeline, rule: int) -> list[Line]:
     lines = [
         line((" → ".join(learner.write(spec, words)), role)) for words, role in ((True, "strong"), (False, "plain"))
     ]
+    lines += learner.sketch(spec)
     numbers = " · ".join(f"{column.name} {figure(record[column.name])}" for column in learner.columns)
     lines += [
         line((numbers + " · protected" * spec.protected, "dim")),

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lcs_tui.core.errors import InputError, quote
+from lcs_tui.core.errors import InputError, quote, unknown
 from lcs_tui.core.events import EDITED, emit
+from lcs_tui.core.game import MATCH, Game
 from lcs_tui.core.population import TYPED, living
 from lcs_tui.core.settings import Value, parse_settings, show
 from lcs_tui.experiment import lessons
@@ -16,7 +17,7 @@ from lcs_tui.formats.rules import parse_rule
 @dataclass(frozen=True)
 class Change:
     kind: str
-    """add, edit, delete, clear, protect, unprotect, set, post, freeze, unfreeze, or one of the teacher's."""
+    """add, edit, delete, clear, protect, unprotect, set, post, freeze, unfreeze, seat, move, or a teacher's."""
     rule: int = 0
     text: str = ""
     values: dict[str, Value] = field(default_factory=dict)
@@ -35,6 +36,12 @@ class Change:
             "unprotect": f"lifted the protection of rule {self.rule}",
             "set": "set " + ", ".join(f"{name} to {show(value)}" for name, value in self.values.items()),
             "post": f"posted {self.text}",
+            "seat": f"started a match against {self.values['rival']}"
+            if "rival" in self.values
+            else f"sat down as {self.text}"
+            if self.text
+            else "left the table",
+            "move": f"played {self.text}",
             "freeze": "froze the learner",
             "unfreeze": "let the learner learn again",
         }[self.kind]
@@ -76,6 +83,26 @@ def _configure(machine: Machine, change: Change) -> None:
     machine.learner.make_room(machine.state.learner, machine.run)
 
 
+def game_of(machine: Machine) -> Game:
+    if not isinstance(machine.setup.world, Game):
+        raise InputError(f"{machine.setup.spec.name} is not a game; tictactoe is")
+    return machine.setup.world
+
+
+def _play(machine: Machine, change: Change) -> None:
+    game, state, port = game_of(machine), machine.state.world, machine.run.port
+    if machine.taught:
+        raise InputError("nobody can grade and play at once; hand back to the world first")
+    if machine.clock.phase or (change.kind == "move" and not machine.waiting):
+        raise InputError("it is not your move")
+    if change.kind == "move":
+        game.receive(state, port, change.text)
+    elif change.text in ("", MATCH, *game.sides):
+        game.seat(state, port, change.text or None)
+    else:
+        raise unknown("side", change.text, game.sides)
+
+
 def apply(machine: Machine, change: Change) -> None:
     """Carries out `change`, or raises InputError before touching anything."""
     learner, state, run = machine.learner, machine.state.learner, machine.run
@@ -97,6 +124,8 @@ def apply(machine: Machine, change: Change) -> None:
             learner.post(state, run, learner.parse_posting(change.text))
         case "freeze" | "unfreeze":
             machine.clock.frozen = change.kind == "freeze"
+        case "seat" | "move":
+            _play(machine, change)
         case kind if kind in lessons.KINDS:
             lessons.KINDS[kind](machine, change.text, change.values)
         case _:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from lcs_tui.core.bits import to_bits
 from lcs_tui.core.errors import InputError, quote, unknown
+from lcs_tui.core.game import Game
 from lcs_tui.core.settings import Setting, Value
 from lcs_tui.core.teacher import MODES, MOST_LESSONS, WORLD, take_lesson
 from lcs_tui.core.views import count, figure
@@ -30,7 +31,7 @@ def parse_hint(machine: Machine, text: str) -> tuple[int, int, int]:
 
 
 def _require_waiting(machine: Machine) -> None:
-    if not machine.waiting:
+    if not machine.run.teacher.desk.waiting:
         raise InputError("no answer is waiting for a grade")
 
 
@@ -70,6 +71,11 @@ def _skip(machine: Machine, _text: str, _values: Values) -> None:
 def _teach(machine: Machine, mode: str, _values: Values) -> None:
     if mode not in MODES:
         raise unknown("way of teaching", mode, MODES)
+    if isinstance(game := machine.setup.world, Game) and mode != "world":
+        if mode == "trial":
+            raise InputError("a game has two sides, so one grade cannot stand for it; grade each action")
+        if game.standing(machine.state.world).side:
+            raise InputError("nobody can grade and play at once; leave the table first")
     desk = machine.run.teacher.desk
     desk.mode = MODES.index(mode)
     if desk.mode == WORLD:

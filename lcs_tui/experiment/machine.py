@@ -115,7 +115,8 @@ class Machine:
 
     @property
     def waiting(self) -> bool:
-        return bool(self.run.teacher.desk.waiting)
+        """For a teacher's grade or an opponent's move."""
+        return bool(self.run.teacher.desk.waiting or (self.run.port.signals.awaiting and not self.clock.phase))
 
     @property
     def shown_cycle(self) -> int:

@@ -39,7 +39,7 @@ class Setup:
     def learner(self) -> Learner:
         if self.learner_name not in LEARNERS:
             raise unknown("learner", self.learner_name, LEARNERS)
-        if objection := LEARNERS[self.learner_name].objection(self.world.interface):
+        if objection := LEARNERS[self.learner_name].refusal(self.world.interface):
             raise InputError(f"{self.learner_name} cannot run in {self.spec.name}: {objection}")
         return LEARNERS[self.learner_name](self.world.interface)
 

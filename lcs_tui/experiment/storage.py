@@ -96,6 +96,7 @@ def _check(machine: Machine) -> None:
     )
     require(run.port.signals.actions == interface.actions, "number of actions")
     require_within(run.port.signals.required, -1, interface.actions, "action")
+    require(0 <= run.port.signals.seat < interface.seats > run.port.signals.awaiting, "seat")
     check_teacher(run.teacher, run.port, interface.reward)
     check_population(machine.population, interface.actions)
     machine.learner.check(machine.state.learner, run)
@@ -119,9 +120,15 @@ def _read_machine(save: Save, setup: Setup, label: str, about: Any, same_engine:
     return machine
 
 
+def _sample(row: Any) -> Sample:
+    numbers = {name: kind(row[name]) for name, kind in Sample.__annotations__.items() if name != "figures"}
+    figures = {printable(name): float(value) for name, value in row.get("figures", {}).items()}
+    require(all(abs(value) < 1e300 for value in (*numbers.values(), *figures.values())), "point of the curve")
+    return Sample(**numbers, figures=figures)
+
+
 def _samples(rows: Any) -> list[Sample]:
-    samples = [Sample(*(kind(row[name]) for name, kind in Sample.__annotations__.items())) for row in rows]
-    require(all(abs(value) < 1e300 for sample in samples for value in sample), "point of the curve")
+    samples = [_sample(row) for row in rows]
     require(all(0 <= a.trial < b.trial and a.step < b.step for a, b in pairwise(samples)), "curve")
     return samples
 

@@ -1,10 +1,12 @@
 """An experiment in words: the phase just run, why the last action was taken, and what a situation would bring."""
 
+from dataclasses import replace
 from itertools import takewhile
+from typing import Any
 
-from lcs_tui.core.events import ACTED, MATCHED, WON, Events
+from lcs_tui.core.events import ACTED, MATCHED, RATED, WON, Events
 from lcs_tui.core.learner import Moment
-from lcs_tui.core.views import Line, count, figure, line
+from lcs_tui.core.views import Line, Picture, count, figure, line
 from lcs_tui.experiment.exam import freeze
 from lcs_tui.experiment.history import Limits, Progress
 from lcs_tui.experiment.machine import Machine
@@ -12,6 +14,22 @@ from lcs_tui.experiment.timeline import Timeline
 
 WHY_CYCLES = 6
 NOTHING_YET = "Nothing has run yet."
+
+
+def guest_name(timeline: Timeline) -> str:
+    """Who last sat down opposite the learner."""
+    past = reversed(timeline.history.journal[: timeline.machine.changes])
+    return str(next((change.values.get("rival", "you") for change in past if change.kind == "seat"), "you"))
+
+
+def draw_world(timeline: Timeline, now: Moment, state: Any) -> Picture:
+    """The world in `state`, with what the learner makes of it `now`."""
+    insight = timeline.learner.insight(now)
+    if timeline.world.interface.seats > 1:
+        values = {rated.action or 0: rated["value"] for rated in now.events.of(RATED).all()}
+        names = {"learner": timeline.setup.learner_name, "guest": guest_name(timeline)}
+        insight = replace(insight, values=values, acted=len(now.events.of(ACTED)) > 0, **names)  # type: ignore[arg-type]
+    return timeline.world.picture(state, insight)
 
 
 def tell_action(timeline: Timeline, events: Events) -> str:
@@ -42,8 +60,9 @@ def _was_passed_over(timeline: Timeline) -> bool:
 
 def tell(timeline: Timeline, words: bool) -> str:
     machine = timeline.machine
-    if timeline.last_change:
-        return f"You {timeline.last_change}."
+    if change := timeline.last_change:
+        rivals = change.kind == "move" and guest_name(timeline) != "you"
+        return f"{guest_name(timeline) if rivals else 'You'} {change}."
     if machine.clock.steps == timeline.history.start.position.steps:
         return "The history of this save starts here." if machine.clock.steps else NOTHING_YET
     now, events = timeline.now()
@@ -76,9 +95,12 @@ def probe_lines(timeline: Timeline, situation: str, words: bool) -> list[Line]:
     how = f" in cycle {len(moments)} of the probe" * (len(moments) > 1) + ", though no rule chose it" * bool(
         acted["unchosen"]
     )
+    answer = vocabulary.actions[int(timeline.examiner.answers([bits])[0])]
+    if (seen := timeline.learner.situation(moments[-1].run)) != bits:
+        how += f", which is {vocabulary.actions[acted.action or 0]} as it sees this: {vocabulary.describe(seen)}"
     return [
         line((bits, "accent"), ("  " + vocabulary.describe(bits), "dim")),
-        line("The frozen learner would answer ", (vocabulary.actions[acted.action or 0], "strong"), f"{how}."),
+        line("The frozen learner would answer ", (answer, "strong"), f"{how}."),
         line(f"Matching: {count(len(events.of(MATCHED)), 'rule')}. Winning: {len(events.of(WON)):,}."),
         *timeline.learner.why(moments, words)[1:],  # without its heading: nothing has really happened
     ]

@@ -10,7 +10,7 @@ from lcs_tui.core.events import Event, Events
 from lcs_tui.core.learner import Moment
 from lcs_tui.core.world import Standard
 from lcs_tui.experiment.breakpoints import Breakpoint
-from lcs_tui.experiment.curve import Curve, next_point, take_sample
+from lcs_tui.experiment.curve import Curve, Sample, next_point, take_sample
 from lcs_tui.experiment.exam import Examiner
 from lcs_tui.experiment.history import History, Limits, Progress
 from lcs_tui.experiment.journal import Change, apply
@@ -54,7 +54,11 @@ class Timeline:
         """Adds a point to the curve if one is due."""
         samples = self.record.samples
         if not samples or self.machine.clock.trials >= next_point(samples[-1].trial):
-            samples.append(take_sample(self.machine, self._sample(standard)))
+            samples.append(self._take_sample(standard))
+
+    def _take_sample(self, standard: Standard) -> Sample:
+        score = self._sample(standard)
+        return take_sample(self.machine, score, {} if self.machine.taught else self.examiner.figures())
 
     def _sample(self, standard: Standard) -> float:
         return teachers_score(self.grades(BY_GRADES.cases)) if self.machine.taught else self.examiner.sample(standard)
@@ -78,7 +82,7 @@ class Timeline:
 
     @property
     def waiting(self) -> bool:
-        """Whether nothing can run until the teacher grades the answer or skips it."""
+        """Whether nothing can run until the teacher grades the answer, or the opponent moves."""
         return self.machine.waiting and not self.history.due(self.machine)
 
     @property
@@ -105,7 +109,7 @@ class Timeline:
             self._moved(self._phase_start)
             return []
         if machine.waiting:
-            raise InputError("the answer is waiting for your grade")
+            raise InputError("the answer is waiting for your grade" if machine.taught else "it is waiting for a move")
         whole = machine.clock.phase == 0 or self._phase_start is not None
         started = time.thread_time()
         start = self.history.trace_phase(machine)

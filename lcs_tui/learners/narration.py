@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lcs_tui.core.events import ACTED, DELETED, RATED, SENSED, Event, Events
+from lcs_tui.core.events import ACTED, DELETED, RATED, SENSED, WATCHED, Event, Events
 from lcs_tui.core.learner import Learner, Moment
 from lcs_tui.core.records import Array
 from lcs_tui.core.teacher import WORLD
@@ -36,6 +36,11 @@ def situation_text(learner: Learner, now: Moment, words: bool) -> str:
 def explain_sensing(learner: Learner, now: Moment, events: Events, words: bool) -> str:
     start = "A new trial starts. " if events.of(SENSED).last()["new_trial"] else ""
     return f"{start}The detectors report {situation_text(learner, now, words)}."
+
+
+def explain_watching(learner: Learner, events: Events) -> str:
+    moves = [learner.vocabulary.actions[each.action or 0] for each in events.of(WATCHED).all()]
+    return f"This move is not its own: it watches {moves[0]} being played, and will learn from that." if moves else ""
 
 
 def explain_deletions(events: Events) -> str:

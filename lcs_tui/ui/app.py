@@ -19,7 +19,7 @@ from lcs_tui.experiment.opening import Plan
 from lcs_tui.ui.commands import COMMANDS, bindings
 from lcs_tui.ui.debugging import Debugging
 from lcs_tui.ui.editing import Editing
-from lcs_tui.ui.filing import Filing
+from lcs_tui.ui.playing import Playing
 from lcs_tui.ui.screens.dialog import Choice
 from lcs_tui.ui.screens.help import Help
 from lcs_tui.ui.teaching import Teaching
@@ -28,7 +28,7 @@ from lcs_tui.ui.typeahead import OPENING, TypeAhead
 BEFORE_READY = {"toggle_run", "help", "quit", "next_pane", "zoom"}
 
 
-class Explorer(Debugging, Editing, Filing, Teaching):
+class Explorer(Playing, Debugging, Editing, Teaching):
     BINDINGS = list(bindings())
 
     def __init__(self, plan: Plan, offer_resume: bool) -> None:
@@ -45,7 +45,7 @@ class Explorer(Debugging, Editing, Filing, Teaching):
         self.refresh_bars()
         starting = asyncio.create_task(self.begin(lambda: self._plan))
         if self._offer_resume and (latest := autosave.list_saves(autosave.folder(), most=1)):
-            await self.choose_save(
+            await self.open_save(
                 "Resume your last run?", latest, Choice("afresh", "start afresh", "O lists every run that you left.")
             )
         await starting

@@ -14,6 +14,8 @@ class Command(NamedTuple):
     priority: int = 0
     desk: str = ""
     """Its word on the teacher's desk."""
+    game: int | None = None
+    """Its priority in a game, if that differs. With a negative `priority`, it shows in games alone."""
 
 
 GROUPS = {
@@ -22,25 +24,26 @@ GROUPS = {
         Command("n", "phase", "Next phase", "phase", 1),
         Command("c", "cycle", "Next cycle", "cycle", 6),
         Command("f", "trial", "Finish the trial", "trial", 10),
-        Command("+", "speed(1)", "Faster, up to flat out", "speed", 2),
+        Command("+", "speed(1)", "Faster, up to flat out", "speed", 2, game=7),
         Command("-", "speed(-1)", "Slower, down to a phase a second"),
         Command("k", "breakpoint", "Run flat out until something happens", "until", 13),
+        Command("L", "train", "Train at full speed, for the world's usual number of trials", "train", 15, game=1),
         Command("r", "restart", "Restart, with the same seed or a new one"),
     ),
     "Go back": (
-        Command("b", "back", "Back a phase, or a change of yours", "back", 4),
+        Command("b", "back", "Back a phase, or a change of yours", "back", 4, game=7),
         Command("B", "back_cycle", "Back a cycle"),
-        Command("u", "undo", "Undo your last change or grade for good"),
+        Command("u", "undo", "Undo your last change, grade or move for good", "take back", -1, game=2),
         Command("j", "jump", "Jump to a trial (or pick one on the graph)"),
     ),
     "Ask": (
-        Command("w", "why", "Why that action?", "why", 5),
+        Command("w", "why", "Why that action?", "why", 5, game=1),
         Command("enter", "inspect", "Inspect the rule under the cursor", "inspect", 11),
         Command("x", "probe", "Probe: what would it do in a situation?"),
     ),
     "Change": (
         Command("a", "add", "Add a rule", "add", 12),
-        Command("e", "edit", "Edit the rule", "edit", 3),
+        Command("e", "edit", "Edit the rule", "edit", 3, game=8),
         Command("d", "delete", "Delete the rule"),
         Command("D", "clear", "Delete every unprotected rule"),
         Command("p", "protect", "Protect the rule from deletion, or stop"),
@@ -57,6 +60,13 @@ GROUPS = {
         Command("G", "pose", "Give a problem of your own", desk="problem"),
         Command("P", "practise", "Practise: replay your grades at full speed", desk="practise"),
         Command("t", "teach", "Be the teacher, or hand back to the world", "teach", 7, desk="hand back"),
+    ),
+    "Play": (
+        Command(
+            "S", "side", "A new game: pick your side and who starts; then 1-9, arrows or mouse", "side", -1, game=3
+        ),
+        Command("X", "examine", "Examine it: every line of play that beats it", "examine", -1, game=4),
+        Command("M", "match", "A match against another learner or a save", "match", -1, game=5),
     ),
     "Look": (
         Command("tab", "next_pane(1)", "Next pane"),

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from textual import work
 
 from lcs_tui.core.errors import InputError
+from lcs_tui.core.game import MATCH
 from lcs_tui.core.settings import Setting
 from lcs_tui.core.views import Line
 from lcs_tui.experiment.breakpoints import KINDS, Breakpoint
 from lcs_tui.experiment.experiment import Experiment
+from lcs_tui.experiment.history import Limits
 from lcs_tui.experiment.inspection import rule_lines
 from lcs_tui.experiment.telling import probe_lines, why_lines
 from lcs_tui.ui.engine import SPEEDS, Cancelled
@@ -28,7 +30,23 @@ def number(text: str, name: str, whole: bool = True) -> float:
 
 class Debugging(Panels):
     def action_toggle_run(self) -> None:
-        self.engine.running, self.engine.until = not self.engine.running, None
+        def make_way(experiment: Experiment) -> None:
+            """Between games, running means that it trains by itself."""
+            if experiment.is_seated and experiment.waiting:
+                standing = experiment.standing
+                if standing.match_over or not (standing.under_way or standing.side == MATCH):
+                    experiment.leave()
+                    self.engine.running = True
+                elif standing.side != MATCH or not self.engine.rival:
+                    raise InputError(
+                        "its rival has left; M starts a match" if standing.side == MATCH else "it is your move"
+                    )
+
+        running = self.engine.running
+        self.pause()
+        if not running and self.engine.ready:
+            self.do(make_way)
+        self.engine.running = not running
         self.engine.wake()
         self.refresh_bars()
 
@@ -43,15 +61,15 @@ class Debugging(Panels):
         self.do(job, *label)
 
     def action_phase(self) -> None:
-        self._move(Experiment.step, True)
+        self._move(lambda experiment: self.engine.hear_rival() or experiment.step(), True)
 
     def action_cycle(self) -> None:
-        self._move(Experiment.trace_cycle, False)
+        self._move(lambda experiment: (self.engine.hear_rival(), experiment.trace_cycle()), False)
 
     def action_trial(self) -> None:
         def finish(experiment: Experiment) -> None:
             self.engine.share = 0.0
-            experiment.train(1, stop=self.engine.is_cancelled)
+            experiment.advance(Limits(trials=experiment.trials + 1), stop=self.engine.is_cancelled)
 
         self._move(finish, False, "Finishing the trial")
 

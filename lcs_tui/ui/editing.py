@@ -136,9 +136,12 @@ class Editing(Panels):
             self._arrange_rules(view.order)
 
     def action_escape(self) -> None:
-        """Leaves whatever the user is in: a long job, the zoom, a filter, the chosen rule."""
+        """Leaves whatever the user is in: a long job, training, the zoom, a filter, the chosen rule."""
         if self.engine.busy:
             self.engine.cancelled = True
+        elif self.engine.course:
+            self.pause()
+            self.engine.wake()
         elif self.zoomed:
             self.action_zoom()
         else:

@@ -70,6 +70,9 @@ class Engine:
         self.by_phase = True
         self.until: Breakpoint | None = None
         """While there is a breakpoint, it runs flat out."""
+        self.course: range | None = None
+        """The trials that it is to train for, flat out."""
+        self.rival: Experiment | None = None
         # And reads these.
         self.busy: tuple[str, float] | None = None
         """The job under way, and when it began."""
@@ -79,6 +82,13 @@ class Engine:
     @property
     def ready(self) -> bool:
         return self._autosave is not None
+
+    @property
+    def flat_out(self) -> bool:
+        return bool(self.until or self.course or self.speed.rate == FOR_EVER)
+
+    def hear_rival(self) -> bool:
+        return self.rival is not None and self.experiment.hear(self.rival)
 
     def submit(self, job: Callable[[], T], label: str = "Compiling this step, which happens only once") -> Future[T]:
         future: Future[T] = Future()
@@ -103,7 +113,7 @@ class Engine:
         self._scores = self._baseline(experiment)
         experiment.before_forgetting = self._keep_branch
         self.experiment, self._autosave, self._saved = experiment, Autosave(experiment), time.monotonic()
-        self._settings, self._scored = experiment.settings, (-1, 0.0)
+        self._settings, self._scored, self.rival = experiment.settings, (-1, 0.0), None
         if first:
             gc.freeze()  # numba's many objects live for ever, and scanning them would stall keys for 50 ms
 
@@ -164,7 +174,7 @@ class Engine:
         if not (self.ready and self.running):
             self._owed, self._paced = 1.0, 0.0
             return IDLE
-        if self.until or self.speed.rate == FOR_EVER:
+        if self.flat_out:
             return 0.0
         return max((1 - self._owed) / self.speed.rate, self._shown + FRAME - time.monotonic(), 0.0)
 
@@ -184,21 +194,27 @@ class Engine:
     def _run(self) -> None:
         experiment, until, speed, now = self.experiment, self.until, self.speed, time.monotonic()
         self._owed += speed.rate * min(now - (self._paced or now), 1.0)
-        amount, self._paced = FOR_EVER if until or speed.rate == FOR_EVER else int(self._owed), now
+        amount, self._paced = FOR_EVER if self.flat_out else int(self._owed), now
         self._owed %= 1
         if not amount:
             return
+        self.hear_rival()
         if experiment.waiting:
-            self._stale, self.running, self.until, self.by_phase = True, False, None, True
+            self._stale, self.running, self.until, self.by_phase = True, False, None, experiment.machine.taught
             return
-        self._stale, self.by_phase = True, speed.unit == "phase" and not until
+        self._stale, self.by_phase = True, speed.unit == "phase" and not self.flat_out
         if self.by_phase:
             experiment.step()
             return
-        limits = Limits(cycles=experiment.cycles + amount - 1)
+        course = self.course
+        limits = Limits(cycles=experiment.cycles + amount - 1, trials=course.stop if course else FOR_EVER)
         hit = experiment.advance(
             limits, until=until, stop=lambda: time.monotonic() - now > FRAME or not self._jobs.empty()
         )
+        if course and experiment.trials >= course.stop:
+            self.running, self.course = False, None
+            self._listener.notice(f"It has trained for {count(len(course), 'trial')}.")
+            return
         # The screen shows a whole cycle, so the last one before a snapshot keeps its events.
         if not hit and experiment.machine.clock.phase and amount > 1:
             hit = experiment.trace_cycle(until)
@@ -219,7 +235,7 @@ class Engine:
         if experiment.settings != self._settings:
             self._settings, self._scores = experiment.settings, self._baseline(experiment)
         if self._scored[0] != experiment.revision:
-            self._scores = replace(self._scores, exact=False)
+            self._scores = replace(self._scores, exact=False, solved=False, figures={})
             # A sample is too dear for every frame and every key; the whole exam follows a rest anyway.
             if self.running and now - self._scored[1] > 5 * FRAME:
                 self._scored = experiment.revision, now
@@ -233,6 +249,9 @@ class Engine:
                 raise Cancelled
 
         with suppress(Cancelled):
-            self._scores = replace(self._scores, now=self.experiment.examiner.score(yield_to_keys), exact=True)
+            marks = self.experiment.marks(yield_to_keys)
+            self._scores = replace(
+                self._scores, now=marks.score, exact=True, solved=marks.solved, figures=marks.figures
+            )
             self._scored = self.experiment.revision, 0.0
             self._show()

@@ -49,7 +49,10 @@ class Filing(Panels):
             self.tell(str(error), wrong=True)
             return
         self._saved_as, self.pen = None, Pen()
-        self.graph.show_measure("grades" if self.engine.experiment.machine.taught else "score")
+        experiment = self.engine.experiment
+        self.graph.show_measure("grades" if experiment.machine.taught else next(iter(experiment.world.graphs), "score"))
+        if experiment.world.interface.seats > 1:
+            self.show_pane(self.world)
         self.table.pin(None)
         self.look()
 
@@ -96,11 +99,15 @@ class Filing(Panels):
     async def action_learner(self) -> None:
         self.pause()
         setup = self.engine.experiment.setup
-        fitting = [learner for learner in LEARNERS.values() if not learner.objection(setup.world.interface)]
+        fitting = [learner for learner in LEARNERS.values() if not learner.refusal(setup.world.interface)]
         choices = [Choice(learner.name, learner.name, learner.about) for learner in fitting]
         if choice := await self.app.push_screen_wait(Picker("Start again with", choices, setup.learner_name, KEPT)):
             settings = await self.ask(lambda experiment: experiment.settings)
-            worlds = {name: settings[name] for name in setup.world.settings.declared()}
+            worlds = {
+                name: settings[name]
+                for name in setup.world.settings.declared()
+                if settings[name] != setup.defaults[name]
+            }
             await self.begin(lambda: Plan(prepare(setup.spec, str(choice.value), seed=setup.seed, settings=worlds)))
 
     @work(group=OPENING)
@@ -112,7 +119,17 @@ class Filing(Panels):
         if choice := await self.app.push_screen_wait(Picker("Restart with", choices, note=note)):
             await self.begin(lambda: Plan(setup.again(int(str(choice.value)), self.engine.experiment.settings)))
 
-    async def choose_save(self, heading: str, saves: list[autosave.Listing], *others: Choice) -> bool:
+    async def find_saves(self) -> list[autosave.Listing]:
+        folders = [
+            autosave.folder(),
+            Path.cwd(),
+            Path.cwd() / "saves",
+            *([self._saved_as.parent] if self._saved_as else []),
+        ]
+        return await self.ask(lambda _: autosave.list_saves(*folders), "Looking for saves")
+
+    async def choose_save(self, heading: str, saves: list[autosave.Listing], *others: Choice, browse: bool) -> object:
+        """A save's path, the value of one of the `others`, or None."""
         choices = [
             Choice(
                 each.path,
@@ -121,27 +138,20 @@ class Filing(Panels):
             )
             for each in saves
         ]
-        choice = await self.app.push_screen_wait(Picker(heading, [*choices, *others]))
-        path = (
-            await self.app.push_screen_wait(FileOpen(title="Open a save"))
-            if choice and choice.value is FileOpen
-            else choice and choice.value
-        )
-        if isinstance(path, Path):
+        choices = [*others, *choices, Choice(FileOpen, "a save elsewhere…")] if browse else [*choices, *others]
+        choice = await self.app.push_screen_wait(Picker(heading, choices))
+        if choice and choice.value is FileOpen:
+            return await self.app.push_screen_wait(FileOpen(title="Open a save"))
+        return choice and choice.value
+
+    async def open_save(self, heading: str, saves: list[autosave.Listing], *others: Choice) -> None:
+        if isinstance(path := await self.choose_save(heading, saves, *others, browse=not others), Path):
             await self.begin(lambda: plan(path, kind="save"))
-        return isinstance(path, Path)
 
     @work(group=OPENING)
     async def action_saves(self) -> None:
         self.pause()
-        folders = [
-            autosave.folder(),
-            Path.cwd(),
-            Path.cwd() / "saves",
-            *([self._saved_as.parent] if self._saved_as else []),
-        ]
-        saves = await self.ask(lambda _: autosave.list_saves(*folders), "Looking for saves")
-        await self.choose_save("Open a save", saves, Choice(FileOpen, "elsewhere…"))
+        await self.open_save("Open a save", await self.find_saves())
 
     async def _write(self, heading: str, suggestion: Path, write: Callable[[Experiment, Path], object]) -> Path | None:
         """Asks for a file, and again before replacing one that this run did not write."""

@@ -12,6 +12,7 @@ from lcs_tui.core.events import MATCHED, WON
 from lcs_tui.core.learner import Learner, Moment, RuleSpec
 from lcs_tui.core.population import GIVEN, ORIGINS, living
 from lcs_tui.core.records import Array
+from lcs_tui.core.views import Line
 
 NEW_FOR = 10
 """Cycles for which a rule counts as new."""
@@ -47,6 +48,12 @@ class Listing:
             bool(rule.negated),
             words,
             len(self.learner.names),
+        )
+
+    def sketch(self, row: int) -> list[Line]:
+        rule = self.rules[row]
+        return self.learner.sketch(
+            RuleSpec(self.learner.patterns(self.genomes[row]), int(rule.action), bool(rule.negated))
         )
 
     def row_of(self, rule: int | None) -> int | None:

@@ -33,6 +33,7 @@ PATIENCE = 0.7
 STAGGER = 0.022
 """While it runs, the panes are painted this far apart, so that a key never waits for all four."""
 WELCOME = "Press space to watch it learn, or n to go a phase at a time."
+INVITATION = "Press 1–9 or click a square to play X; S picks a side."
 
 
 class Panels(Screen[None]):
@@ -132,7 +133,7 @@ class Panels(Screen[None]):
         future.add_done_callback(lambda done: report(done.exception()))
 
     def pause(self) -> None:
-        self.engine.running, self.engine.until = False, None
+        self.engine.running, self.engine.until, self.engine.course = False, None, None
         self.refresh_bars()
 
     def look(self, **choices: object) -> None:
@@ -163,17 +164,22 @@ class Panels(Screen[None]):
     def refresh_bars(self) -> None:
         engine, snapshot, busy = self.engine, self.snapshot, self.engine.busy
         state = ("running" + f" until {engine.until}" * bool(engine.until)) if engine.running else "paused"
+        is_game = bool(snapshot and snapshot.picture.cells)
         self._status.update(self.opening, snapshot, state)
-        self._keys.update(engine.running, "flat out" if engine.until else str(engine.speed))
+        self._keys.update(engine.running, "flat out" if engine.flat_out else str(engine.speed), is_game)
         if snapshot and snapshot.asking:
             self.desk.update(snapshot.asking, self.pen, len(snapshot.graph.grades))
         if busy and (waited := time.monotonic() - busy[1]) > PATIENCE:
             progress = f"{waited:.0f} s" if engine.share is None else f"{engine.share:.0%} (esc cancels)"
             self._sentence.say(f"{busy[0]}… {progress}", "warning")
+        elif snapshot and (course := engine.course):
+            done, width = max(snapshot.graph.trial - course.start, 0), max(self.size.width - 52, 4)
+            filled = ("█" * (width * done // len(course))).ljust(width, "░")
+            self._sentence.say(f"Training {filled} {done:,} of {len(course):,} trials (esc stops)", "accent")
         elif snapshot is None:
             self._sentence.say("Starting the engine…", "dim")
         elif snapshot.cycle == 0 and snapshot.sentence == NOTHING_YET:
-            self._sentence.say(f"{snapshot.setup.spec.about} {WELCOME}".strip(), "strong")
+            self._sentence.say(f"{snapshot.setup.spec.about} {INVITATION if is_game else WELCOME}".strip(), "strong")
         else:
             self._sentence.say(snapshot.sentence)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.events import ACTED
+from lcs_tui.core.game import MATCH
 from lcs_tui.core.learner import Moment
 from lcs_tui.core.records import Array
 from lcs_tui.core.teacher import MODES
@@ -14,7 +15,7 @@ from lcs_tui.experiment.curve import Point, Sample, points
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.journal import find_slot
 from lcs_tui.experiment.setup import Setup
-from lcs_tui.experiment.telling import tell, tell_action
+from lcs_tui.experiment.telling import draw_world, tell, tell_action
 from lcs_tui.ui.listing import Listing, Order, list_rules
 
 
@@ -34,6 +35,8 @@ class Scores:
     now: float
     exact: bool
     """Whether `now` is from the whole exam, not a sample."""
+    solved: bool = False
+    figures: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ class Graph:
     changes: list[int]
     trial: int
     grades: list[float]
+    figures: list[tuple[int, dict[str, float]]]
+    """The world's own, by trial."""
 
 
 @dataclass(frozen=True)
@@ -77,11 +82,23 @@ class Snapshot:
     asking: Asking | None
 
 
+def _prompt(experiment: Experiment) -> str:
+    """What someone at a game can do between moves."""
+    standing = experiment.standing
+    if standing.side == MATCH:
+        return "The match is over." * standing.match_over
+    if standing.under_way:
+        return "Your move; w asks why, u takes back." * experiment.machine.waiting
+    return f"Press 1–9 to {'start a game' if experiment.machine.waiting else 'have it start a game'}, or L to train it."
+
+
 def _sentence(experiment: Experiment, view: View, running: bool, by_phase: bool) -> str:
     now, last = experiment.now()
     told = tell(experiment, view.words)
     if not by_phase and not experiment.last_change and len(now.events.of(ACTED)) and not len(last.of(ACTED)):
         told = tell_action(experiment, now.events) + f" {told}" * (not running)
+    if experiment.is_seated and not (running or now.run.clock.phase):
+        told += f" {_prompt(experiment)}"
     if change := experiment.history.due(experiment.machine):
         told = f"Back before you {change}. Going forward repeats that; u drops it."
     return told
@@ -101,7 +118,7 @@ def _picture(experiment: Experiment, now: Moment) -> Picture:
     """The world's own, unless the world has no part in what is being taught."""
     machine = experiment.machine
     if not machine.world_has_no_say:
-        return experiment.world.picture(machine.state.world, experiment.learner.insight(now))
+        return draw_world(experiment, now, machine.state.world)
     lines = [
         line(
             (question.problem[:24], "dim"),
@@ -133,7 +150,10 @@ def take_snapshot(experiment: Experiment, view: View, scores: Scores, running: b
     """`by_phase` says that the user is following single phases, rather than whole cycles."""
     (now, _), learner, clock = experiment.now(), experiment.learner, experiment.machine.clock
     mid_trial = clock.steps > 0 and not (clock.phase == 0 and now.run.port.signals.ended)
-    record, changes = experiment.record, [change.trial for change in experiment.history.journal]
+    record, changes = (
+        experiment.record,
+        [change.trial for change in experiment.history.journal if change.kind != "move"],
+    )
     return Snapshot(
         experiment.setup,
         experiment.trials + bool(mid_trial),
@@ -154,6 +174,7 @@ def take_snapshot(experiment: Experiment, view: View, scores: Scores, running: b
             changes,
             experiment.trials,
             experiment.grades(),
+            [(sample.trial, sample.figures) for sample in record.samples if sample.figures],
         ),
         ask_of(experiment, view.words),
     )

@@ -37,7 +37,7 @@ class Teaching(Panels):
             self.do(Experiment.hand_back)
             self.graph.show_measure("score")
             return
-        if interface.delayed or interface.retries:
+        if (interface.delayed or interface.retries) and interface.seats == 1:
             choices = [
                 Choice("action", "each action", "Grade every step."),
                 Choice("trial", "the whole trial", "Watch it, then grade it once."),
@@ -46,10 +46,11 @@ class Teaching(Panels):
                 return
             mode = str(choice.value)
         self.graph.show_measure("grades")
+        self.do(lambda experiment: experiment.is_seated and experiment.leave())  # type: ignore[func-returns-value]
         self._then_ask(lambda experiment: experiment.teach(mode))
 
     def on_key(self, event: events.Key) -> None:
-        """Digits, and enter after them, make a grade. No other command uses a digit."""
+        """Digits, and enter after them, make a grade. Otherwise digits are a game's moves."""
         pen, asking = self.pen, self.snapshot.asking if self.snapshot else None
         if asking is None:
             return

@@ -12,6 +12,7 @@ from lcs_tui.worlds.pipeline import Pipeline
 from lcs_tui.worlds.pond import Pond
 from lcs_tui.worlds.strings import Matching, Transforming
 from lcs_tui.worlds.thermostat import Thermostat
+from lcs_tui.worlds.tictactoe.world import TicTacToe
 
 KINDS: dict[str, type[World]] = {
     "path": PathWorld,
@@ -26,4 +27,5 @@ KINDS: dict[str, type[World]] = {
     "letseq": Letters,
     "fsw": FiniteWorld,
     "gofer": Gofer,
+    "tictactoe": TicTacToe,
 }

@@ -19,6 +19,9 @@ class PosedState(NamedTuple):
     posing: Posing
     situations: Array
     answers: Array
+    legal: Array
+    """No columns, where every action is legal."""
+    seats: Array
 
     def start(self, random: Random, case: int) -> None:
         self.posing.case, self.posing.cycles = case, 0
@@ -26,6 +29,8 @@ class PosedState(NamedTuple):
 
     def sense(self, port: Port) -> None:
         copy(port.situation, self.situations[self.posing.case])
+        copy(port.legal, self.legal[self.posing.case])
+        port.signals.seat = self.seats[self.posing.case]
 
     def act(self, port: Port, random: Random) -> None:
         self.answers[self.posing.case] = port.signals.action

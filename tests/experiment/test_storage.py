@@ -175,5 +175,7 @@ def test_a_trained_learner_moves_to_another_world_that_fits(saved):
 def test_the_shipped_saves_open_whole_and_run_on(path):
     summary, experiment = json.loads(members(path)["summary.json"]), Experiment.open(path)
     assert (experiment.trials, len(experiment.rules())) == (summary["trials"], summary["rules"])
+    if experiment.waiting:
+        experiment.hand_back()
     experiment.train(2)
     assert experiment.back()

@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from lcs_tui.core.compiled import compiled
-from lcs_tui.core.driver import Run
+from lcs_tui.core.driver import Run, may_explore
 from lcs_tui.core.events import BID, CHOSE, RATED, WON, emit
 from lcs_tui.core.random import Random, chance, uniform
 from lcs_tui.core.records import Array
@@ -103,7 +103,7 @@ def choose_winner(holland: "HollandState", run: Run, entrants: Array, exploring:
 def hold_auction(holland: "HollandState", run: Run) -> None:
     """Settles the action. Rules that call for it or post internal messages then compete for the places left."""
     settings, rules, entrants = holland.settings, holland.population.rules, holland.found
-    exploring = not run.clock.frozen and chance(run.random, settings.exploration)
+    exploring = may_explore(run) and chance(run.random, settings.exploration)
     place_bids(holland, run)
     count = gather_offers(holland)
     for place in range(count):

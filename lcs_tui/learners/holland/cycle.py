@@ -9,6 +9,7 @@ from lcs_tui.core.events import CARRIED, MATCHED, MERGED, OVERLAID, POSTED, READ
 from lcs_tui.core.population import Population, find_matches
 from lcs_tui.core.records import Array, Table
 from lcs_tui.core.sets import clear, include, members
+from lcs_tui.core.teacher import WORLD
 from lcs_tui.core.ternary import matches, pass_through, specified
 from lcs_tui.learners.genetics import Nursery
 from lcs_tui.learners.holland.auction import hold_auction
@@ -17,6 +18,7 @@ from lcs_tui.learners.holland.chains import ChainLog
 from lcs_tui.learners.holland.covering import action_to_cover, cover_action, draw_rules, heed_hints
 from lcs_tui.learners.holland.discovery import run_genetic_algorithm
 from lcs_tui.learners.holland.economy import collect_ante, collect_taxes, make_room, pay_suppliers
+from lcs_tui.learners.holland.games import GameLog, reward_game
 from lcs_tui.learners.holland.patterns import UNTAGGED, part, pattern_tag
 from lcs_tui.learners.holland.rewards import keep_records, share_reward
 from lcs_tui.learners.holland.state import AFTER, FIRST, ORED, OUTPUT, SECOND, HollandMemory, HollandSettings, Offer
@@ -44,12 +46,15 @@ class HollandState(NamedTuple):
     winners: Array
     episode: Array
     """The rules with a claim on the next reward."""
+    game: GameLog
 
     def advance(self, world: WorldState, run: Run) -> int:
         phase = run.clock.phase
         if phase == SENSE:
             sense(world, run)
             renew_board(self, run)
+            if run.port.signals.new_trial:
+                self.game.filled.count = 0
         elif phase == MATCH:
             match(self, run)
         elif phase == BID:
@@ -201,7 +206,10 @@ def read_effectors(holland: HollandState, run: Run) -> int:
 
 @compiled
 def settle(holland: HollandState, run: Run) -> None:
-    if holland.settings.passback == AFTER:
+    if len(holland.game.moves) and run.teacher.desk.mode == WORLD:
+        pay_suppliers(holland, run)
+        reward_game(holland, run)
+    elif holland.settings.passback == AFTER:
         share_reward(holland, run)
         pay_suppliers(holland, run)
     else:

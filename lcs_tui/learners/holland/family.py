@@ -7,8 +7,30 @@ from lcs_tui.learners.holland.learner import Holland
 class Whitney(Holland):
     name = "whitney"
     about = "Whitney's Classify.cpp: one lottery winner a cycle, messages that persist, and price supports."
+    plays_games = True
+
+    def _game_defaults(self) -> dict[str, Value]:
+        """He only planned this version: boards are stimuli, squares are responses, and each move is an auction."""
+        return {
+            "population": 10_000,
+            "auction": "single",
+            "board_size": 1,
+            "board_keeps": 1,
+            "exploration": 0.5,
+            "specificity_weight": 0.0,
+            "initial_strength": self.interface.reward,
+            "bid_tax": 0.0,
+            "life_tax": 0.0,
+            "tax_interval": 10_000,
+            "cull_below": 0.0,
+            "wildcards": 0.0,
+            "curiosity": 0.1,
+            "breeding": False,
+        }
 
     def defaults(self) -> dict[str, Value]:
+        if self.interface.seats > 1:
+            return self._game_defaults()
         percent = self.interface.reward / 100
         reported: dict[str, Value] = {
             "auction": "single",

@@ -20,6 +20,7 @@ from lcs_tui.learners.holland import cycle, economy
 from lcs_tui.learners.holland.board import MOST_MESSAGES, TAG, check_board, new_board, pin
 from lcs_tui.learners.holland.chains import check_chain_log, new_chain_log
 from lcs_tui.learners.holland.cycle import HollandState
+from lcs_tui.learners.holland.games import check_game_log, new_game_log
 from lcs_tui.learners.holland.narration import HollandNarrator
 from lcs_tui.learners.holland.patterns import measure_specificity
 from lcs_tui.learners.holland.state import HollandMemory, HollandRule, HollandSettings, Offer
@@ -153,6 +154,7 @@ class Holland(HollandNarrator):
             new_set(slots),
             new_set(slots),
             new_set(slots),
+            new_game_log(self.interface.seats),
         )
 
     def check(self, state: HollandState, run: Run) -> None:
@@ -168,6 +170,7 @@ class Holland(HollandNarrator):
         check_board(
             state.outbox, MOST_MESSAGES - len(listed(state.winners)) * (run.clock.phase == cycle.POST), len(rules)
         )
+        check_game_log(state.game, len(rules))
         check_chain_log(state.chains, len(rules), actions)
         require_within(rules["source"], 0, MOST_MESSAGES + 1, "source of a message")
         require_within([*rules["proposal"], state.memory.action], -1, actions, "action")

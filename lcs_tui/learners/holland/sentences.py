@@ -5,6 +5,7 @@ import numpy as np
 from lcs_tui.core import events as kinds
 from lcs_tui.core.events import BID, CHOSE, EARNED, PAID, WON, Event, Events
 from lcs_tui.core.views import count, figure, name_rules, sentence
+from lcs_tui.learners.holland.games import KILLED, PASSED_ON, SHARED_OUT
 from lcs_tui.learners.holland.state import EACH, EPISODE, GIFT, HollandSettings
 from lcs_tui.learners.narration import explain_deletions, name_pair
 
@@ -54,6 +55,16 @@ def _rewards(events: Events, settings: HollandSettings) -> list[str]:
     return parts
 
 
+def _results(events: Events) -> list[str]:
+    shares, parts = events.of(SHARED_OUT), []
+    for prize in np.unique(shares.entries["b"][shares.entries["b"] > 0])[::-1].tolist():
+        rules = shares.where(b=prize).rules
+        parts.append(f"the result brings {name_rules(rules)} {figure(prize)}" + " to share" * (len(rules) > 1))
+    passed = [each for each in events.of(PASSED_ON).all() if each["change"] > 0]
+    parts += [f"rule {each.other} passes {figure(each['change'])} back to rule {each.rule}" for each in passed[:2]]
+    return parts + [f"rule {rule} is killed for its illegal move" for rule in events.of(KILLED).rules]
+
+
 def _payment(payment: Event, events: Events) -> str:
     price = figure(-payment["change"])
     if not payment.other:
@@ -67,14 +78,14 @@ def _payment(payment: Event, events: Events) -> str:
 
 
 def explain_payments(events: Events, settings: HollandSettings) -> str:
-    parts, paid = _rewards(events, settings), events.of(PAID)
+    parts, paid = _rewards(events, settings) + _results(events), events.of(PAID)
     parts += [_payment(each, events) for each in sorted(paid.largest(8), key=lambda each: each.other is None)[:2]]
     if len(paid) > 2:
         parts[-1] += f" ({count(len(paid) - 2, 'more payment')})"
     for kind, takes in ((kinds.ANTED, "the ante takes"), (kinds.TAXED, "taxes take")):
         if len(taken := events.of(kind)):
             parts.append(f"{takes} {figure(-taken.total)} from {count(len(np.unique(taken.rules)), 'rule')}")
-    if len(culled := events.of(kinds.DELETED).rules):
+    if len(culled := np.setdiff1d(events.of(kinds.DELETED).rules, events.of(KILLED).rules)):
         parts.append(f"the cull takes {name_rules(culled, 2)}")
     return sentence("; ".join(parts) + ".") if parts else "No strength changes hands."
 

@@ -16,6 +16,8 @@ SHARED, EACH, ONE, ACTIVE, EPISODE, NOBODY = range(6)
 UNSUPPORTED, FLOOR, LEVEL = range(3)
 NO_ANTE, ALL_ANTE, BIDDERS_ANTE = range(3)
 GIFT, MEAN, FRESH = range(3)
+EQUALLY, PASSED_BACK = range(2)
+PUNISH, KILL = range(2)
 FIRST, SECOND, OUTPUT = range(3)
 """The patterns of a genome. A rule without a second condition has nothing but # there."""
 
@@ -64,6 +66,15 @@ class HollandSettings(Settings):
         choices=("shared", "each", "one", "active", "episode", "none"),
     )
     episode_fade: float = setting(0.9, "Each cycle, a rule's claim on the episode's reward shrinks to this share.")
+    result: int = setting(
+        "equally",
+        "A game's result is shared among the rules of its moves (equally), or paid to the last, and each then pays the "
+        "one before it (passed-back).",
+        choices=("equally", "passed-back"),
+    )
+    passed_share: float = setting(0.1, "The share of its strength that a rule passes back after a game.")
+    illegal: int = setting("punish", "What a refused move does to its rule.", choices=("punish", "kill"))
+    punishment: float = setting(10.0, "The world's penalty for a refused move is multiplied by this.", 0, 1e9)
     success_reward: float = setting(1.0, "The world's largest reward is multiplied by this.", 0, 100)
     price_support: int = setting(
         "off",

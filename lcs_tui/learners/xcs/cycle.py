@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 from lcs_tui.core.bits import copy
 from lcs_tui.core.compiled import compiled
-from lcs_tui.core.driver import Run, WorldState, act, may_cover, note_error, sense
-from lcs_tui.core.events import CHOSE, MATCHED, RATED, TARGETED, UPDATED, VOTED, WON, announce, emit, tracing
+from lcs_tui.core.driver import Run, WorldState, act, may_cover, may_explore, note_error, sense, shown_move
+from lcs_tui.core.events import CHOSE, MATCHED, RATED, TARGETED, VOTED, WATCHED, WON, announce, emit, tracing
 from lcs_tui.core.population import Population, find_matches
 from lcs_tui.core.random import below, chance
 from lcs_tui.core.records import Array, Table
 from lcs_tui.core.roulette import Roulette
 from lcs_tui.core.sets import clear, include, include_if, members
-from lcs_tui.core.teacher import EACH_ACTION
+from lcs_tui.core.teacher import EACH_ACTION, WORLD
 from lcs_tui.learners.genetics import Nursery
 from lcs_tui.learners.xcs.discovery import cover_action, run_genetic_algorithm
+from lcs_tui.learners.xcs.estimates import count_ballots, update_set
+from lcs_tui.learners.xcs.review import Scoresheet, note_ply, outlook, review
 from lcs_tui.learners.xcs.state import Ballot, XcsMemory, XcsSettings
-from lcs_tui.learners.xcs.upkeep import cast_deletion_vote, set_fitness, subsume_in_set
 
 SENSE, MATCH, PREDICT, CHOOSE, ACT, UPDATE, BREED = range(7)
 COVERING_ROUNDS = 3  # in a population too small for every action, covering would delete its own rules for ever
@@ -32,6 +33,7 @@ class XcsState(NamedTuple):
     action_set: Array
     previous_set: Array
     previous_situation: Array
+    scoresheet: Scoresheet
 
     def advance(self, world: WorldState, run: Run) -> int:
         phase = run.clock.phase
@@ -40,6 +42,7 @@ class XcsState(NamedTuple):
             announce(run.trace, run.port.situation)
             if run.port.signals.new_trial:
                 clear(self.previous_set)
+                self.scoresheet.length.plies = 0
         elif phase == MATCH:
             match(self, run)
         elif phase == PREDICT:
@@ -50,6 +53,7 @@ class XcsState(NamedTuple):
             act(world, run, self.memory.action)
             if run.clock.frozen:
                 clear(self.previous_set)
+                self.scoresheet.length.plies = 0
                 return SENSE
         elif phase == UPDATE:
             update(self, run)
@@ -97,23 +101,17 @@ def match(xcs: XcsState, run: Run) -> None:
 
 @compiled
 def predict(xcs: XcsState, run: Run) -> None:
-    """An action's prediction is the mean of its advocates' predictions, weighted by their fitness."""
-    ballots, rules = xcs.ballots, xcs.population.rules
-    for action in range(len(ballots)):
-        ballots[action].rules, ballots[action].fitness, ballots[action].prediction = 0, 0.0, 0.0
-    for slot in members(xcs.match_set):
-        rule = rules[slot]
-        if run.port.legal[rule.action]:
-            ballot = ballots[rule.action]
-            ballot.rules += 1
-            ballot.fitness += rule.fitness
-            ballot.prediction += rule.prediction * rule.fitness
-            emit(run.trace, VOTED, rule.id, 0, rule.action, rule.prediction, rule.fitness)
-    for action in range(len(ballots)):
-        ballot = ballots[action]
-        if ballot.rules:
-            ballot.prediction /= ballot.fitness
-            emit(run.trace, RATED, 0, 0, action, ballot.prediction, float(ballot.rules), ballot.fitness)
+    count_ballots(xcs, run.port.legal)
+    xcs.memory.best_prediction = outlook(xcs, run)
+    if tracing(run.trace):
+        for slot in members(xcs.match_set):
+            rule = xcs.population.rules[slot]
+            if run.port.legal[rule.action]:
+                emit(run.trace, VOTED, rule.id, 0, rule.action, rule.prediction, rule.fitness)
+        for action in range(len(xcs.ballots)):
+            ballot = xcs.ballots[action]
+            if ballot.rules:
+                emit(run.trace, RATED, 0, 0, action, ballot.prediction, float(ballot.rules), ballot.fitness)
 
 
 @compiled
@@ -126,57 +124,26 @@ def choose(xcs: XcsState, run: Run) -> None:
             advocated += 1
             if action < 0 or ballots[each].prediction > ballots[action].prediction:
                 action = each
-    memory.best_prediction = ballots[action].prediction if advocated else 0.0
-    exploring = advocated > 0 and not run.clock.frozen and chance(run.random, xcs.settings.exploration)
+    watching = shown_move(run) >= 0
+    exploring = advocated > 0 and not watching and may_explore(run) and chance(run.random, xcs.settings.exploration)
     if exploring:
         skip = below(run.random, advocated)
         for action in range(len(ballots)):
             skip -= ballots[action].rules != 0
             if skip < 0:
                 break
-    memory.action = action
-    if advocated:
+    if watching:
+        action = shown_move(run)
+        emit(run.trace, WATCHED, 0, 0, action)
+    elif advocated:
         emit(run.trace, CHOSE, 0, 0, action, ballots[action].prediction, float(exploring), float(advocated))
+    memory.action = action
     clear(xcs.action_set)
     for slot in members(xcs.match_set):
         include_if(xcs.action_set, slot, rules[slot].action == action)
     if tracing(run.trace):
         for slot in members(xcs.action_set):
             emit(run.trace, WON, rules[slot].id, 0, action, rules[slot].prediction)
-
-
-@compiled
-def update_set(xcs: XcsState, run: Run, action_set: Array, target: float) -> None:
-    """Moves each rule's prediction toward `target`, and its fitness toward its share of the set's accuracy."""
-    rules, settings = xcs.population.rules, xcs.settings
-    size = 0
-    for slot in members(action_set):
-        size += rules[slot].numerosity
-    total_accuracy = 0.0
-    for slot in members(action_set):
-        rule = rules[slot]
-        rule.experience += 1
-        rate = settings.learning_rate
-        if settings.averaging and rule.experience * rate < 1:
-            rate = 1 / rule.experience
-        change = rate * (target - rule.prediction)
-        change = change if abs(change) > 1e-30 else 0.0  # no slow denormals
-        miss = abs(target - rule.prediction - (0.0 if settings.error_first else change))
-        rule.prediction += change
-        rule.error = max(rule.error + rate * (miss - rule.error), 1e-30)
-        rule.set_size += rate * (size - rule.set_size)
-        rule.accuracy = 1.0
-        if rule.error >= settings.tolerance:
-            rule.accuracy = max(settings.falloff * (settings.tolerance / rule.error) ** settings.power, 1e-200)
-        total_accuracy += rule.accuracy * rule.numerosity
-        emit(run.trace, UPDATED, rule.id, 0, rule.action, change, rule.prediction, rate, target)
-    for slot in members(action_set):
-        rule = rules[slot]
-        share = rule.accuracy * rule.numerosity / total_accuracy
-        set_fitness(xcs, rule, rule.fitness + settings.learning_rate * (share - rule.fitness))
-        cast_deletion_vote(xcs, slot)
-    if settings.set_subsumption:
-        subsume_in_set(xcs, run, action_set)
 
 
 @compiled
@@ -191,6 +158,7 @@ def payoff_is_known(xcs: XcsState, run: Run) -> bool:
 def update(xcs: XcsState, run: Run) -> None:
     memory, reward, discount = xcs.memory, run.port.signals.reward, xcs.settings.discount
     if len(members(xcs.previous_set)):
+        discount *= 1 if memory.previous_seat == run.port.signals.seat else -1
         target = memory.previous_reward + discount * memory.best_prediction
         emit(run.trace, TARGETED, 0, 0, -1, target, memory.previous_reward, discount, memory.best_prediction)
         note_error(run, memory.previous_prediction, target)
@@ -199,6 +167,10 @@ def update(xcs: XcsState, run: Run) -> None:
         emit(run.trace, TARGETED, 0, 0, memory.action, reward, reward)
         note_error(run, xcs.ballots[memory.action].prediction, reward)
         update_set(xcs, run, xcs.action_set, reward)
+    if len(xcs.scoresheet.plies) and run.teacher.desk.mode == WORLD:
+        note_ply(xcs.scoresheet, run)
+        if xcs.settings.review and run.port.signals.ended:
+            review(xcs, run)
 
 
 @compiled
@@ -214,5 +186,5 @@ def breed(xcs: XcsState, run: Run) -> None:
         for slot in members(xcs.action_set):
             include(xcs.previous_set, slot)
         copy(xcs.previous_situation, run.port.situation)
-        xcs.memory.previous_reward = run.port.signals.reward
+        xcs.memory.previous_reward, xcs.memory.previous_seat = run.port.signals.reward, run.port.signals.seat
         xcs.memory.previous_prediction = xcs.ballots[max(xcs.memory.action, 0)].prediction

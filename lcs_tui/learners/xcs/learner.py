@@ -21,6 +21,7 @@ from lcs_tui.learners.genetics import new_nursery
 from lcs_tui.learners.xcs import upkeep
 from lcs_tui.learners.xcs.cycle import XcsState
 from lcs_tui.learners.xcs.narration import XcsNarrator
+from lcs_tui.learners.xcs.review import check_scoresheet, new_scoresheet
 from lcs_tui.learners.xcs.state import Ballot, XcsMemory, XcsRule, XcsSettings
 
 
@@ -29,6 +30,7 @@ class Xcs(XcsNarrator):
     about = "Wilson's XCS: rules predict their payoff, and the accurate ones breed."
     settings = XcsSettings
     ranking = "numerosity"
+    plays_games = True
     phases = {
         "sense": "The world gives the situation.",
         "match": "Rules whose condition fits form the match set; covering fills in missing actions.",
@@ -64,7 +66,7 @@ class Xcs(XcsNarrator):
             values |= {"population": min(max(room, 4000), MOST_RULES // 2), "mutation": 0.005, "action_mutation": 0.005}
             if world.retries:
                 return values | {"breed_interval": 200, "exploration": 0.1, "learning_rate": 0.05}
-            return values | {
+            values |= {
                 "wildcards": 0.0,
                 "discount": 0.9,
                 "averaging": False,
@@ -75,6 +77,16 @@ class Xcs(XcsNarrator):
                 "child_fitness": 1e-9,
                 "subsumption_age": 200,
                 "tolerance": world.reward / 10_000,
+            }
+            if world.seats == 1:
+                return values
+            # An untried move counts as a little worse than a draw, so that it keeps to a line that holds.
+            return values | {
+                "population": 20_000,
+                "slips": 0.2,
+                "initial_prediction": -0.1 * world.reward,
+                "averaging": True,
+                "breed_interval": 10_000,
             }
         # Longer inputs need more general rules at the start, and longer evidence before a rule is trusted.
         return values | {
@@ -130,6 +142,7 @@ class Xcs(XcsNarrator):
             new_set(slots),
             new_set(slots),
             new_bits(self.width),
+            new_scoresheet(self.interface),
         )
 
     def check(self, state: XcsState, run: Run) -> None:
@@ -137,6 +150,7 @@ class Xcs(XcsNarrator):
         for rule_set in (state.match_set, state.action_set, state.previous_set):
             check_set(rule_set, slots)
         require((rules["fitness"][slots] > 0) & (rules["numerosity"][slots] > 0), "fitness or numerosity")
+        check_scoresheet(state.scoresheet)
         check_roulette(state.deletion, slots)
         require_within(state.memory.action, -1, self.interface.actions, "action")
         require_within(rules["last_bred"], 0, run.clock.cycles + 1, "time of breeding")

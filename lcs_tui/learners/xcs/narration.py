@@ -19,13 +19,17 @@ class XcsNarrator(Learner):
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
         notices = [Notice("situation", narration.situation_text(self, now, words), role="accent")]
-        matched, winners, chosen = now.events.of(kinds.MATCHED).rules, now.events.of(WON).rules, now.events.of(CHOSE)
+        matched, winners, chosen = (
+            now.events.of(kinds.MATCHED).rules,
+            now.events.of(WON).rules,
+            now.events.of(CHOSE, kinds.WATCHED),
+        )
         for name, rules, role in (("match set", matched, "matched"), ("action set", winners, "winning")):
             if len(rules):
                 notices.append(
                     Notice(name, f"{count(len(rules), 'rule')}: {' '.join(map(str, rules[:40]))}", role=role)
                 )
-        for rated in now.events.of(RATED).largest(MOST_ROWS):
+        for rated in sorted(now.events.of(RATED).largest(MOST_ROWS), key=lambda each: -each["value"]):
             taken = len(chosen.where(action=rated.action or 0))
             text = f"{bar(rated['value'] / self.interface.reward)} {figure(rated['value']):>6}"
             source = f"{'★' if taken else ' '} {self._action(rated)}"
@@ -61,7 +65,7 @@ class XcsNarrator(Learner):
 
     def _explain_choice(self, events: Events) -> str:
         if not len(events.of(CHOSE)):
-            return "There is no advocated action to choose."
+            return narration.explain_watching(self, events) or "There is no advocated action to choose."
         chosen = events.of(CHOSE).last()
         how = "Exploring: a random pick" if chosen["at_random"] else "The best prediction"
         return (
@@ -73,10 +77,14 @@ class XcsNarrator(Learner):
         if not len(events.of(kinds.TARGETED)):
             return "Nothing is updated: an action set learns its payoff from the next cycle's best prediction."
         target = events.of(kinds.TARGETED).last()
+        if reviewed := events.of(kinds.REVIEWED).all():
+            worths = ", ".join(f"move {each['move']:.0f} is worth {figure(each['target'])}" for each in reviewed)
+            return f"The last move's payoff is {figure(target['target'])}. Going back over the game, {worths}."
         if target.action is None:
+            sign, source = ("−", "the other side's outlook") if target["discount"] < 0 else ("+", "best prediction")
             told = (
-                f"The previous action set's payoff is {figure(target['target'])} = reward {figure(target['reward'])} + "
-                f"{figure(target['discount'])} × best prediction {figure(target['best_next'])}."
+                f"The previous action set's payoff is {figure(target['target'])} = reward {figure(target['reward'])} "
+                f"{sign} {figure(abs(target['discount']))} × {source} {figure(target['best_next'])}."
             )
         else:
             told = f"The action set's payoff is the reward, {figure(target['target'])}."

@@ -14,6 +14,8 @@ class XcsSettings(Settings):
     exploration: float = setting(0.5, "The chance of a random action in place of the best.", symbol="p_explr")
     learning_rate: float = setting(0.2, "How fast prediction, error and fitness follow the payoff.", symbol="β")
     discount: float = setting(0.71, "What a reward is worth one cycle earlier.", symbol="γ")
+    slips: float = setting(0.0, "It reckons that the next move is a random one this often, and so learns to set traps.")
+    review: bool = setting(True, "After a game, update its moves once more, from the last to the first.")
     averaging: bool = setting(True, "A young rule takes the plain mean of its first payoffs.", symbol="MAM")
     error_first: bool = setting(False, "Measure the error against the prediction as it was before the update.")
     tolerance: float = setting(10.0, "An error below this counts as accurate.", 1e-9, 1e9, symbol="ε₀")
@@ -66,6 +68,7 @@ class XcsMemory(Record):
     best_prediction: float
     previous_prediction: float
     previous_reward: float
+    previous_seat: int
     copies: int
     """The sum of all numerosities."""
     fitness: float

@@ -49,12 +49,14 @@ class SentenceBar(Canvas, can_focus=False):
 class KeyBar(Canvas, can_focus=False):
     _stops: list[tuple[int, str]] = []
 
-    def update(self, running: bool, speed: str) -> None:
+    def update(self, running: bool, speed: str, is_game: bool) -> None:
         changing = {
             "run": "pause" if running else "run",
             "speed": speed if self.size.width > 90 else speed.replace(" cycles", ""),
         }
         shown = [each._replace(hint=changing.get(each.hint, each.hint)) for each in COMMANDS if each.hint]
+        shown = [each._replace(priority=each.game) if is_game and each.game else each for each in shown]
+        shown = [each for each in shown if each.priority >= 0]
         while len(shown) > 2 and sum(len(each.key) + len(each.hint) + 3 for each in shown) > self.size.width:
             shown.remove(max(shown, key=lambda command: command.priority))
         parts, self._stops = [], []

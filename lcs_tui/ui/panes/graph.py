@@ -27,6 +27,12 @@ def _series(points: list[Point], measure: str, role: str, dotted: bool = False) 
     return Series([x for x, _ in known], [y for _, y in known], role, dotted)
 
 
+def _own_series(graph: Graph, roles: dict[str, str]) -> tuple[list[Series], list[Level]]:
+    known = [each for each in [*graph.figures, (graph.trial, graph.scores.figures)] if each[0] <= graph.trial]
+    points = {name: {trial: figures[name] for trial, figures in known if name in figures} for name in roles}
+    return [Series(list(points[name]), list(points[name].values()), role) for name, role in roles.items()], []
+
+
 class GraphPane(Pane):
     TITLE = "Reward"
     BINDINGS = [
@@ -46,7 +52,11 @@ class GraphPane(Pane):
     _chart: Chart | None = None
 
     def next_measure(self) -> None:
-        names = [*MEASURES, *["grades"] * bool(self.snapshot and (self.snapshot.graph.grades or self.snapshot.asking))]
+        names = [
+            *(self.snapshot.setup.world.graphs if self.snapshot else ()),
+            *MEASURES,
+            *["grades"] * bool(self.snapshot and (self.snapshot.graph.grades or self.snapshot.asking)),
+        ]
         self.show_measure(names[(names.index(self.measure) + 1) % len(names)] if self.measure in names else "score")
 
     def show_measure(self, measure: str) -> None:
@@ -82,7 +92,7 @@ class GraphPane(Pane):
         self._cursor = None
         self.call_next(self.redraw)
 
-    def _plot(self, graph: Graph, height: int) -> Chart:
+    def _plot(self, graph: Graph) -> tuple[list[Series], list[Level]]:
         measure, scores = self.measure, graph.scores
         past = [point for point in graph.points if point.trial <= graph.trial]
         main, levels = _series(past, measure, "accent"), []
@@ -101,10 +111,7 @@ class GraphPane(Pane):
                 if best is None
                 else Level(best, f"best {figure(best)}", "good")
             )
-        right = max(
-            graph.trial, graph.points[-1].trial, *(point.trial for point in graph.ghost[-1:]), *graph.changes[-1:], 10
-        )
-        return Chart([*series, main], levels, 0, right, self.size.width, height)
+        return [*series, main], levels
 
     def _axis(self, chart: Chart, graph: Graph) -> Line:
         marks = {chart.column_of(trial) - chart.margin for trial in graph.changes}
@@ -112,15 +119,19 @@ class GraphPane(Pane):
         cells = [("▲", "warning") if column in marks else (glyph, "dim") for column, glyph in enumerate(axis)]
         return line(("log"[: chart.margin - 1] * chart.logarithmic).rjust(chart.margin - 1), ("└", "dim"), *cells)
 
-    def _subtitle(self, graph: Graph, chart: Chart) -> str:
+    def _subtitle(self, graph: Graph, chart: Chart, own: dict[str, str] | None) -> str:
         scores = graph.scores
         if self._cursor is not None:
             return f"enter: go to trial {self._cursor:,}"
         if self.has_focus:
             return "← → pick a trial"
+        if own:
+            latest = scores.figures or next((each for trial, each in graph.figures[::-1] if trial <= graph.trial), {})
+            told = " ".join(f"{name} {brief(latest[name])}" for name in own if name in latest)
+            return told + " ✓ solved" * scores.solved
         if self.measure != "score":
             return f"now {figure(chart.series[-1].y[-1])}" if chart.series[-1].y else ""
-        solved = " ✓ solved" * (scores.exact and scores.standard.is_met(scores.now))
+        solved = " ✓ solved" * scores.solved
         return f"score {'' if scores.exact else '≈'}{figure(scores.now)}{solved}"
 
     def _draw_grades(self, grades: list[float]) -> None:
@@ -141,15 +152,24 @@ class GraphPane(Pane):
         if self.measure == "grades":
             self._draw_grades(graph.grades)
             return
-        roomy, has_axis = height >= 7, height >= 5
-        self._chart = chart = self._plot(graph, height - roomy - has_axis)
+        roomy, has_axis, own = height >= 7, height >= 5, snapshot.setup.world.graphs.get(self.measure)
+        if not (own or self.measure in MEASURES):
+            self.measure = "score"
+        series, levels = _own_series(graph, own) if own else self._plot(graph)
+        right = max(
+            graph.trial, graph.points[-1].trial, *(point.trial for point in graph.ghost[-1:]), *graph.changes[-1:], 10
+        )
+        self._chart = chart = Chart(series, levels, 0, right, self.size.width, height - roomy - has_axis)
         uprights = [(trial, "╎", "warning") for trial in set(graph.changes)]
         if self._cursor is not None or graph.trial < graph.points[-1].trial:
             uprights.append(
                 (graph.trial if self._cursor is None else min(self._cursor, int(chart.right)), "│", "strong")
             )
         legend = [("━ greedy  ", "accent"), ("⋯ training  ", "training")] * (self.measure == "score")
-        legend += [("━ before  ", "ghost")] * bool(graph.ghost) + [("▲ you", "warning")] * bool(graph.changes)
+        legend += [(f"━ {name}  ", role) for name, role in (own or {}).items()]
+        legend += [("━ before  ", "ghost")] * bool(graph.ghost and not own) + [("▲ you", "warning")] * bool(
+            graph.changes
+        )
         self.show(
             [
                 *[line(" " * chart.margin, *legend)] * roomy,
@@ -157,4 +177,5 @@ class GraphPane(Pane):
                 *[self._axis(chart, graph)] * has_axis,
             ]
         )
-        self.label(f"Reward · {MEASURES[self.measure] or graph.scores.standard.unit}", self._subtitle(graph, chart))
+        title = self.measure if own else MEASURES[self.measure] or graph.scores.standard.unit
+        self.label(f"Reward · {title}", self._subtitle(graph, chart, own))

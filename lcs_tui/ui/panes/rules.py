@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.message import Message
 
 from lcs_tui.core.population import ORIGINS
-from lcs_tui.core.views import Line, figure, line
+from lcs_tui.core.views import Line, beside, figure, line
 from lcs_tui.ui.canvas import fit
 from lcs_tui.ui.listing import Listing, Order
 from lcs_tui.ui.panes.pane import Pane
@@ -16,6 +16,7 @@ from lcs_tui.ui.snapshot import Snapshot
 
 ACTIVITY = {"winning": "★", "matched": "●"}
 CONDITION = {"protected": "◆", "new": "+", "dying": "†"}
+GAP = 3
 
 
 def _number(value: float) -> str:
@@ -85,8 +86,22 @@ class RuleTable(Pane):
         elif offset:
             self.post_message(self.Sorted(next((key for end, key in self._headers if offset.x < end), "auto")))
 
-    def _follow(self, listing: Listing) -> range:
-        height, rows = max(self.size.height - 1, 1), len(listing.rules)
+    def _gallery(self, listing: Listing, rows: range) -> list[Line]:
+        """The visible rules as small pictures, as many as fit, the cursor's among them."""
+        blocks = {
+            row: [line((str(listing.rules[row].id), "chosen" if row == self._row else "dim")), *drawn]
+            for row in rows
+            if (drawn := listing.sketch(row))
+        }
+        room = max(
+            self.size.width // (GAP + max((len(str(each)) for block in blocks.values() for each in block), default=0)),
+            1,
+        )
+        first = max(sum(row <= self._row for row in blocks) - room, 0)
+        return [line("  ", *each.spans) for each in beside(list(blocks.values())[first : first + room], GAP)]
+
+    def _follow(self, listing: Listing, height: int) -> range:
+        rows = len(listing.rules)
         if (found := listing.row_of(self.pinned)) is not None:
             self._top, self._row = self._top + found - self._row, found
         self._row = max(min(self._row, rows - 1), 0)
@@ -130,7 +145,9 @@ class RuleTable(Pane):
         listing, columns = snapshot.listing, snapshot.listing.learner.columns
         if self._layout_for != (id(snapshot.setup), snapshot.words):
             self._layout_for, self._widths = (id(snapshot.setup), snapshot.words), {}
-        rows = self._follow(listing)
+        drawn = len(listing.learner.vocabulary.sketch("#" * listing.learner.interface.bits)) * snapshot.words
+        strip = drawn + 1 if drawn and drawn + 5 < self.size.height else 0
+        rows = self._follow(listing, max(self.size.height - 1 - strip, 1))
         table = [
             dict(zip(("if", "then"), listing.text(row, snapshot.words), strict=True))
             | {"id": str(listing.rules[row].id), "origin": " " + ORIGINS[listing.origins[row]]}
@@ -162,6 +179,8 @@ class RuleTable(Pane):
                 else "No rules yet. Press space, or a to add one."
             )
             lines.append(line((f" {hint}", "dim")))
+        if strip:
+            lines += [line()] * (self.size.height - strip - len(lines)) + self._gallery(listing, rows)
         self.show(lines)
         self.label(self._title(listing), self._subtitle(table[self._row - self._top], widths) if table else "")
 

@@ -1,12 +1,17 @@
 """The world's picture. A grid uses larger squares when there is room, and scrolls with the agent when there is not."""
 
+from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 
 import numpy as np
+from textual import events
+from textual.binding import Binding
+from textual.message import Message
 
 from lcs_tui.core.records import Array
 from lcs_tui.core.views import Line, Picture, Tile, line
+from lcs_tui.ui.cells import Layout
 from lcs_tui.ui.panes.pane import Pane
 from lcs_tui.ui.snapshot import Snapshot
 
@@ -14,6 +19,7 @@ HEAT = "·░▒▓█"
 SOLID = ("agent", "trail", "hidden")
 """Roles with a background of their own."""
 MOST_TEXT = 16
+ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
 @cache
@@ -57,9 +63,42 @@ def _legend(picture: Picture) -> Line:
 
 class WorldPane(Pane):
     TITLE = "World"
+    BINDINGS = [
+        *(Binding(key, f"point{step}", show=False) for key, step in ARROWS.items()),
+        Binding("enter", "play", show=False),
+    ]
+
+    @dataclass
+    class Played(Message):
+        key: str
+
+    _cursor: tuple[int, int] | None = None
+    _board: Layout | None = None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("point", "play") or self._board is not None
+
+    def action_point(self, down: int, right: int) -> None:
+        if board := self._board:
+            rows, columns = len(board.cells), len(board.cells[0])
+            row, column = self._cursor or (rows // 2, columns // 2)
+            self._cursor = (row + down) % rows, (column + right) % columns
+            self.redraw()
+
+    def action_play(self) -> None:
+        if self._board and self._cursor:
+            self.post_message(self.Played(self._board.cells[self._cursor[0]][self._cursor[1]].key))
+        self.action_point(0, 0)
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if self._board and offset and (place := self._board.cell_at(*offset)):
+            self.post_message(self.Played(self._board.cells[place[0]][place[1]].key))
 
     def wanted_height(self, picture: Picture, width: int, most: int) -> int:
         """Rows, with the border, that show the picture well, given at most `most`."""
+        if picture.cells:
+            return min(Layout.fitting(picture.cells, width - 2, most - 3).rows + 2 + picture.height, most)
         if picture.grid is None:
             return min(max(len(picture.lines), picture.height) + 2, most, MOST_TEXT + 2)
         rows, columns = picture.grid.shape
@@ -70,17 +109,26 @@ class WorldPane(Pane):
         picture, world = snapshot.picture, snapshot.setup.world
         name = snapshot.setup.spec.name
         self.label(
-            world.title + f" · {name}" * (world.title.lower() not in (name, "multiplexer " + name[4:])), picture.caption
+            world.title
+            + f" · {name}" * (world.title.lower().replace("-", "") not in (name, "multiplexer " + name[4:])),
+            picture.caption,
         )
         lines = picture.lines
+        self._board = Layout.fitting(picture.cells, self.size.width, self.size.height - 1) if picture.cells else None
+        if self._board:
+            whole = len(lines) <= self.size.height - self._board.rows
+            lines = self._board.lines(self._cursor) + self._centred(lines if whole else lines[:2])
         if picture.grid is not None:
             lines = self._grid(picture, picture.grid, snapshot.lit)
-            lines += [
-                line(" " * max((self.size.width - len(str(each).rstrip())) // 2, 0), *each.spans)
-                for each in (_legend(picture), *picture.lines)
-                if len(str(each).rstrip()) <= self.size.width
-            ]
+            lines += self._centred([_legend(picture), *picture.lines])
         self.show(lines[: self.size.height])
+
+    def _centred(self, lines: list[Line]) -> list[Line]:
+        return [
+            line(" " * max((self.size.width - len(str(each))) // 2, 0), *each.spans)
+            for each in lines
+            if len(str(each).rstrip()) <= self.size.width
+        ]
 
     def _grid(self, picture: Picture, grid: Array, lit_squares: Array | None) -> list[Line]:
         width, height = self.size

@@ -1,0 +1,1 @@
+"""Whitney's goal seeker, and his hybrid of it with rules."""

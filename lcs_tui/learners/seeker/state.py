@@ -1,0 +1,139 @@
+"""The seeker's settings and its memory, which is a population of three kinds of entry.
+
+A goal is a situation in which a reward came. A link says what an action does. A plain rule, which only the hybrid
+has, says what an action is worth. A genome is a condition and a result; only a link has a result.
+"""
+
+from typing import TYPE_CHECKING
+
+from lcs_tui.core.compiled import compiled, seldom, view
+from lcs_tui.core.driver import Run
+from lcs_tui.core.events import DELETED, emit, own_kind
+from lcs_tui.core.learner import MOST_RULES
+from lcs_tui.core.population import Rule, remove
+from lcs_tui.core.records import Array, Record
+from lcs_tui.core.sets import exclude
+from lcs_tui.core.settings import Settings, setting
+from lcs_tui.core.ternary import specified
+
+if TYPE_CHECKING:
+    from lcs_tui.learners.seeker.cycle import SeekerState
+
+LOT, RULES = range(2)
+FORESAW = own_kind("foresaw", "weight", "reward", "steps")
+FELL_BACK = own_kind("fell_back", "value", "among", "by_rules")
+LINKED = own_kind("linked")
+SCORED = own_kind("scored", "change", "seen", ledger="results")
+CONFIRMED = own_kind("confirmed", "doubt")
+REFUTED = own_kind("refuted")
+SUMMED = own_kind("summed", "change", ledger="taken over from goal {}")
+
+
+class SeekerSettings(Settings):
+    population: int = setting(4000, "The most goals, links and rules; the least seen makes room.", 1, MOST_RULES)
+    exploration: float = setting(0.3, "The chance of a random action.")
+    nearness: float = setting(0.2, "A future's weight is multiplied by this for each step that it is away.", 0.01, 0.99)
+    caution: float = setting(2.0, "A bad future weighs this many times as much as a good one.", 0, 100)
+    generalising: bool = setting(True, "Guess that what two goals with one result share is all that matters.")
+    imagination: float = setting(0.1, "The chance, after a trial, of guessing a new goal by crossing two good ones.")
+    proof: int = setting(12, "How often a guess must come true before it absorbs the goals that it covers.", 1, 10**6)
+    guesses: int = setting(32, "The most guesses at a time; the most doubtful makes room.", 1, 10_000)
+    faith: float = setting(0.1, "While it trains, a guess draws it with this share of a real goal's weight.")
+    fallback: int = setting("lot", "What decides where the goals do not.", choices=("lot", "rules"))
+    margin: float = setting(0.0, "Rules decide among the actions within this share of the best.")
+    wildcards: float = setting(0.3, "The chance of # at each position of a new rule.", symbol="P#")
+    learning_rate: float = setting(0.1, "How fast a rule's score follows its payoff.", symbol="β")
+    discount: float = setting(0.9, "What a reward is worth to a rule one cycle earlier.", symbol="γ")
+
+
+class Remembered(Rule):
+    """`negated` marks a goal. Its score and reward are as the first seat sees them."""
+
+    score: float
+    seen: int
+    reward: float
+    doubt: int
+    seat: int
+
+
+class Option(Record):
+    """An action, as the futures and the rules see it."""
+
+    value: float
+    futures: int
+    support: float
+    rules: int
+
+
+class SeekerMemory(Record):
+    action: int
+    reached: int
+    """The slot of the goal that this cycle's action reached; -1 for none."""
+
+
+def _condition(genome: Array) -> Array:
+    return genome[: len(genome) // 2]
+
+
+def _result(genome: Array) -> Array:
+    return genome[len(genome) // 2 :]
+
+
+condition_of, result_of = view(_condition), view(_result)
+
+
+@compiled
+def is_goal(seeker: "SeekerState", slot: int) -> bool:
+    return bool(seeker.population.rules[slot].negated)
+
+
+@compiled
+def is_link(seeker: "SeekerState", slot: int) -> bool:
+    return specified(result_of(seeker.population.genomes[slot])) > 0
+
+
+@compiled
+def is_exact(seeker: "SeekerState", pattern: Array) -> bool:
+    return specified(pattern) == len(seeker.population.accepts)
+
+
+@compiled
+def for_seat(seat: int, reward: float) -> float:
+    """Turns the first seat's reward into that of `seat`, or back."""
+    return -reward if seat else reward
+
+
+@compiled
+def note_change(seeker: "SeekerState", slot: int) -> None:
+    if is_link(seeker, slot) or (is_goal(seeker, slot) and seeker.routes.survey.following):
+        seeker.routes.survey.fresh = False
+
+
+@compiled
+def withdraw(seeker: "SeekerState", slot: int) -> None:
+    note_change(seeker, slot)
+    exclude(seeker.match_set, slot)
+    exclude(seeker.goals, slot)
+    if seeker.memory.reached == slot:
+        seeker.memory.reached = -1
+
+
+@seldom
+def delete(seeker: "SeekerState", run: Run, slot: int) -> None:
+    entry = seeker.population.rules[slot]
+    emit(run.trace, DELETED, entry.id, 0, -1, entry.score)
+    withdraw(seeker, slot)
+    remove(seeker.population, slot)
+
+
+@seldom
+def make_room(seeker: "SeekerState", run: Run) -> None:
+    entries = seeker.population.rules
+    while seeker.population.census.rules > seeker.settings.population:
+        rarest = -1
+        for slot in range(len(entries)):
+            if entries[slot].id and not entries[slot].protected:
+                rarest = slot if rarest < 0 or entries[slot].seen < entries[rarest].seen else rarest
+        if rarest < 0:
+            return
+        delete(seeker, run, rarest)

@@ -1,0 +1,92 @@
+"""XCS in a game. One seat's gain is the other's loss, and a finished game is gone over again from its end."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lcs_tui.core.bits import copy, words_for
+from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.driver import Run, may_explore
+from lcs_tui.core.events import REVIEWED, emit
+from lcs_tui.core.population import find_matches
+from lcs_tui.core.records import Array, Record, Table
+from lcs_tui.core.sets import clear, include_if, members
+from lcs_tui.core.state import require_within
+from lcs_tui.core.world import Interface
+from lcs_tui.learners.xcs.estimates import count_ballots, update_set
+
+if TYPE_CHECKING:
+    from lcs_tui.learners.xcs.cycle import XcsState
+
+LONGEST_GAME = 64
+
+
+class Ply(Record):
+    action: int
+    seat: int
+    reward: float
+
+
+class Length(Record):
+    plies: int
+
+
+class Scoresheet(NamedTuple):
+    """The game under way. It has no rows in a world with one seat."""
+
+    length: Length
+    plies: Table[Ply]
+    situations: Array
+    legal: Array
+
+
+def new_scoresheet(world: Interface) -> Scoresheet:
+    rows = LONGEST_GAME * (world.seats > 1)
+    situations = np.zeros((rows, words_for(world.bits)), np.int64)
+    return Scoresheet(Length.new(), Ply.table(rows), situations, np.zeros((rows, world.actions), np.bool_))
+
+
+def check_scoresheet(sheet: Scoresheet) -> None:
+    require_within(sheet.length.plies, 0, 2**40, "length of the game")
+
+
+@compiled
+def outlook(xcs: "XcsState", run: Run) -> float:
+    """What the side to move can expect: the best prediction, unless it slips and moves at random."""
+    best, total, advocated = -np.inf, 0.0, 0
+    for action in range(len(xcs.ballots)):
+        if xcs.ballots[action].rules:
+            prediction = xcs.ballots[action].prediction
+            best, total, advocated = max(best, prediction), total + prediction, advocated + 1
+    slips = xcs.settings.slips if may_explore(run) else 0.0
+    return best + slips * (total / advocated - best) if advocated else 0.0
+
+
+@compiled
+def note_ply(sheet: Scoresheet, run: Run) -> None:
+    place, signals = sheet.length.plies, run.port.signals
+    sheet.length.plies += 1
+    if place < len(sheet.plies):
+        ply = sheet.plies[place]
+        ply.action, ply.seat, ply.reward = signals.action, signals.seat, signals.reward
+        copy(sheet.situations[place], run.port.situation)
+        copy(sheet.legal[place], run.port.legal)
+
+
+@seldom
+def review(xcs: "XcsState", run: Run) -> None:
+    """Updates each move from the one after it, the last first, so that one game's result reaches its opening."""
+    sheet, rules, found = xcs.scoresheet, xcs.population.rules, xcs.match_set
+    for place in range(sheet.length.plies - 2 if sheet.length.plies <= len(sheet.plies) else -1, -1, -1):
+        ply = sheet.plies[place]
+        find_matches(xcs.population, sheet.situations[place + 1], found)
+        count_ballots(xcs, sheet.legal[place + 1])
+        discount = xcs.settings.discount * (1 if sheet.plies[place + 1].seat == ply.seat else -1)
+        target = ply.reward + discount * outlook(xcs, run)
+        find_matches(xcs.population, sheet.situations[place], found)
+        matched = members(found)
+        clear(found)
+        for slot in matched:
+            include_if(found, slot, rules[slot].action == ply.action)
+        emit(run.trace, REVIEWED, 0, 0, ply.action, target, float(place + 1))
+        update_set(xcs, run, found, target)
