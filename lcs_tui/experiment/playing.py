@@ -113,6 +113,6 @@ class Playroom(Classroom):
         scenes = []
         for now, state in self.examiner.replay(defeat.case):
             told = line((self.game.outcome(state, now.events.of(ACTED).last().action or 0) + ".", "strong"))
-            own = now.run.port.signals.required < 0
+            own = bool(now.run.port.signals.required < 0)
             scenes.append(Scene(draw_world(self, now, state), [told, *self.learner.why([now], words)[1:] * own]))
         return scenes

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from textual import work
 
 from lcs_tui.core.errors import InputError
-from lcs_tui.core.game import MATCH
 from lcs_tui.core.settings import Setting
 from lcs_tui.core.views import Line
 from lcs_tui.experiment.breakpoints import KINDS, Breakpoint
@@ -30,22 +29,8 @@ def number(text: str, name: str, whole: bool = True) -> float:
 
 class Debugging(Panels):
     def action_toggle_run(self) -> None:
-        def make_way(experiment: Experiment) -> None:
-            """Between games, running means that it trains by itself."""
-            if experiment.is_seated and experiment.waiting:
-                standing = experiment.standing
-                if standing.match_over or not (standing.under_way or standing.side == MATCH):
-                    experiment.leave()
-                    self.engine.running = True
-                elif standing.side != MATCH or not self.engine.rival:
-                    raise InputError(
-                        "its rival has left; M starts a match" if standing.side == MATCH else "it is your move"
-                    )
-
         running = self.engine.running
         self.pause()
-        if not running and self.engine.ready:
-            self.do(make_way)
         self.engine.running = not running
         self.engine.wake()
         self.refresh_bars()
@@ -60,8 +45,12 @@ class Debugging(Panels):
         self.engine.by_phase = by_phase
         self.do(job, *label)
 
+    def next_phase(self, experiment: Experiment) -> object:
+        """A job."""
+        return experiment.step()
+
     def action_phase(self) -> None:
-        self._move(lambda experiment: self.engine.hear_rival() or experiment.step(), True)
+        self._move(self.next_phase, True)
 
     def action_cycle(self) -> None:
         self._move(lambda experiment: (self.engine.hear_rival(), experiment.trace_cycle()), False)

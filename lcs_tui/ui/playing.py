@@ -13,6 +13,7 @@ from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.opening import Plan
 from lcs_tui.experiment.setup import prepare
 from lcs_tui.learners import LEARNERS
+from lcs_tui.ui.debugging import Debugging
 from lcs_tui.ui.engine import Cancelled
 from lcs_tui.ui.filing import Filing
 from lcs_tui.ui.panes.world import WorldPane
@@ -26,9 +27,11 @@ WHILE_TRAINING = {"escape", "space", "q", "ctrl+c", "ctrl+p", "question_mark", "
 MOST_DEFEATS = 200
 
 
-class Playing(Filing):
+class Playing(Debugging, Filing):
     _side: str | None = None
     _thought: Timer | None = None
+    _stepping = False
+    """Whether the learner waits to be stepped through its moves."""
 
     @property
     def _game(self) -> Game | None:
@@ -72,11 +75,36 @@ class Playing(Filing):
 
     # Playing
 
+    def action_toggle_run(self) -> None:
+        def make_way(experiment: Experiment) -> None:
+            """Between games, running means that it trains by itself."""
+            if not (experiment.is_seated and experiment.waiting):
+                return
+            standing = experiment.standing
+            if standing.match_over or not (standing.under_way or standing.side == MATCH):
+                experiment.leave()
+                self.engine.running = True
+            elif standing.side != MATCH:
+                raise InputError("it is your move")
+            elif not self.engine.rival:
+                raise InputError("its rival has left; M starts another match")
+
+        if self._game and not self.engine.running:
+            self._stepping = False
+            self.do(make_way)
+        super().action_toggle_run()
+
+    def next_phase(self, experiment: Experiment) -> object:
+        self._stepping = experiment.is_seated
+        if experiment.is_seated and experiment.waiting and experiment.standing.side != MATCH:
+            raise InputError("after your move it will wait for n to step through its choice; space ends that")
+        return self.engine.hear_rival() or super().next_phase(experiment)
+
     def _then_think(self, job: Callable[[Experiment], bool]) -> None:
         """If `job` leaves the learner to move, it goes as far as its choice, and moves after a pause."""
 
         def think(experiment: Experiment) -> None:
-            if job(experiment) and not experiment.waiting:
+            if job(experiment) and not (experiment.waiting or self._stepping):
                 experiment.think()
                 self.engine.by_phase = True
                 self.call_later(self._wait_to_move, experiment.machine.position)

@@ -88,7 +88,8 @@ def _prompt(experiment: Experiment) -> str:
     if standing.side == MATCH:
         return "The match is over." * standing.match_over
     if standing.under_way:
-        return "Your move; w asks why, u takes back." * experiment.machine.waiting
+        yours = experiment.machine.waiting
+        return "Your move; w asks why, u takes back." if yours else "n steps through its choice; space lets it move."
     return f"Press 1–9 to {'start a game' if experiment.machine.waiting else 'have it start a game'}, or L to train it."
 
 
@@ -98,7 +99,9 @@ def _sentence(experiment: Experiment, view: View, running: bool, by_phase: bool)
     if not by_phase and not experiment.last_change and len(now.events.of(ACTED)) and not len(last.of(ACTED)):
         told = tell_action(experiment, now.events) + f" {told}" * (not running)
     if experiment.is_seated and not (running or now.run.clock.phase):
-        told += f" {_prompt(experiment)}"
+        moved = len(now.events.of(ACTED)) and not (by_phase or experiment.last_change)
+        outcome = experiment.world.outcome(experiment.machine.state.world, int(now.run.port.signals.action)) + "."
+        told = f"{outcome if moved else told} {_prompt(experiment)}"
     if change := experiment.history.due(experiment.machine):
         told = f"Back before you {change}. Going forward repeats that; u drops it."
     return told

@@ -26,6 +26,7 @@ class Whitney(Holland):
             "wildcards": 0.0,
             "curiosity": 0.1,
             "breeding": False,
+            "illegal": "kill",
         }
 
     def defaults(self) -> dict[str, Value]:

@@ -127,8 +127,10 @@ class GraphPane(Pane):
             return "← → pick a trial"
         if own:
             latest = scores.figures or next((each for trial, each in graph.figures[::-1] if trial <= graph.trial), {})
-            told = " ".join(f"{name} {brief(latest[name])}" for name in own if name in latest)
-            return told + " ✓ solved" * scores.solved
+            shown = {name: latest[name] for name in own if name in latest}
+            shares = all(0 <= value <= 1 for value in shown.values())
+            told = " ".join(f"{f'{value:.0%}' if shares else brief(value)} {name}" for name, value in shown.items())
+            return "✓ solved · " * scores.solved + told
         if self.measure != "score":
             return f"now {figure(chart.series[-1].y[-1])}" if chart.series[-1].y else ""
         solved = " ✓ solved" * scores.solved

@@ -42,7 +42,7 @@ def _cells(state: TicTacToeState, insight: Insight, rated: int) -> list[Cell]:
         elif value is None or play.result != GOING_ON:
             cells.append(Cell(name))
         else:
-            note = f"{value:+.2f}".replace("-0.00", "+0.00") if abs(value) < 10 else figure(value)
+            note = f"{value:+z.{2 if max(high, -low) >= 0.1 else 3}f}" if abs(value) < 10 else figure(value)
             # Once the move is made, its ratings stay, but faintly.
             heat = 0 if insight.acted or high == low else round(4 * (value - low) / (high - low))
             cells.append(Cell(name, "dim" if insight.acted else "strong" + f" heat{heat}" * bool(heat), note=note))

@@ -33,7 +33,7 @@ class TicTacToe(Game):
     title = "Tic-tac-toe"
     settings = TicTacToeSettings
     trials, speed = 50_000, 10
-    graphs = {"games against random play": {"won": "good", "drawn": "accent", "lost": "bad"}}
+    graphs = {"against random": {"won": "good", "drawn": "accent", "lost": "bad"}}
     sides = {
         "X": "You are X, and you start.",
         "O": "You are O, and the learner starts.",

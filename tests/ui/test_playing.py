@@ -1,0 +1,52 @@
+from lcs_tui.ui import playing
+
+
+async def test_a_player_beats_it_takes_a_move_back_trains_it_and_examines_it(explore, monkeypatch):
+    monkeypatch.setattr(playing, "THINKING", 0.01)
+    async with explore("tictactoe", size=(80, 24)) as user:
+        await user.sees("Press 1–9")
+        await user.press("5")
+        await user.sees("O takes square 1", "your move, as X", "-0.10")
+        await user.press("1")
+        await user.sees("Square 1 is taken by O")
+        before = user.experiment.state_hash()
+        await user.press("up", "enter")
+        await user.sees("cycle 4", "Your move")
+        await user.press("u")
+        assert user.experiment.state_hash() == before
+        await user.press("n", "3")
+        await user.sees("n steps through its choice; space")
+        await user.press("n", "n", "n")
+        await user.sees("[PREDICT]")
+        await user.press("u", "space")
+        await user.sees("It is your move", "paused")
+        await user.pilot.click("#world", offset=(16, 2))
+        await user.sees("cycle 4", "Your move")
+        await user.press("8")
+        await user.sees("X (you) won", "you 1  drawn 0  xcs 0")
+        await user.press("X")
+        await user.sees("As X it loses")
+        await user.press("enter", "right")
+        await user.sees("It loses as", "Move 2 of")
+        await user.press("escape", "escape")
+        user.experiment.world.trials = 10**9
+        await user.press("L")
+        await user.sees("Training ")
+        await user.press("5")
+        await user.sees("It is training")
+        assert user.explorer.engine.running
+        await user.press("escape")
+        await user.sees("paused")
+        await user.press("S", "down", "enter")
+        await user.sees("your move, as O", "you 1  drawn 0  xcs 0")
+
+
+async def test_two_learners_play_a_match(explore):
+    async with explore("tictactoe", "seeker") as user:
+        user.experiment.save("rival.lcs")
+        await user.press("M")
+        await user.sees("rival.lcs")
+        await user.press("end", "up", "enter")
+        await user.sees("running", "rival ")
+        await user.press(*["plus"] * 4)
+        await user.sees("The match is over", "game 18 of 18")
