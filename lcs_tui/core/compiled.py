@@ -53,8 +53,8 @@ def _cache_key(*sources: Any) -> str:
 
 
 class _Compiled:
-    def __init__(self, function: Callable[..., Any], inline: bool = True) -> None:
-        self._function, self._inline = function, inline
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
         update_wrapper(self, function)
 
     @cached_property
@@ -69,7 +69,7 @@ class _Compiled:
         from lcs_tui.core import jit
 
         # Kept here because its type holds it only weakly.
-        self._inner = jit.for_compiled_code(self._function, _cache_key(self._function), self._inline)
+        self._inner = jit.for_compiled_code(self._function, _cache_key(self._function))
         return jit.type_of(self._inner)
 
     def __call__(self, *arguments: Any) -> Any:
@@ -82,7 +82,7 @@ def compiled(function: F) -> F:
 
 
 def for_any_state(function: F) -> F:
-    """For a function that Python calls, and that calls the methods of whichever state is its first argument."""
+    """For a function that Python calls, and that calls the methods of its first argument, a state, pinned or not."""
 
     @cache
     def entry(kind: type) -> Any:
@@ -90,12 +90,14 @@ def for_any_state(function: F) -> F:
 
         return jit.for_python(function, _cache_key(function, kind))
 
-    return cast(F, wraps(function)(lambda state, *arguments: entry(state.__class__)(state, *arguments)))
+    @wraps(function)
+    def call(state: Any, *arguments: Any) -> Any:
+        return entry((state if isinstance(state, tuple) else state.state).__class__)(state, *arguments)
+
+    return cast(F, call)
 
 
-def seldom(function: F) -> F:
-    """Like `compiled`, but called and not inlined, which spares the compiler for code that rarely runs."""
-    return cast(F, _Compiled(function, inline=False))
+seldom = compiled
 
 
 def view(function: F) -> F:

@@ -1,5 +1,6 @@
 """Everything that touches numba: its options, its cache, and how worlds and learners plug in."""
 
+import gc
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,7 +21,8 @@ from numba.core.registry import cpu_target
 from numba.extending import intrinsic, overload, overload_method
 
 from lcs_tui.core.driver import LearnerState
-from lcs_tui.core.plug import WORDS, WorldState
+from lcs_tui.core.plug import WorldState
+from lcs_tui.core.pointers import StatePointer, lay_out
 from lcs_tui.core.port import new_port
 from lcs_tui.core.random import Random
 
@@ -28,7 +30,7 @@ from lcs_tui.core.random import Random
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-class _Fragment(JITCodeLibrary):  # type: ignore[misc]
+class _Fragment(JITCodeLibrary):
     """Code that only other compiled code calls. It is optimised and turned into machine code once, with its caller."""
 
     _final_module: Any
@@ -43,14 +45,28 @@ class _Fragment(JITCodeLibrary):  # type: ignore[misc]
         self._final_module = llvm.parse_assembly("\n".join(environments))
 
 
-class _FragmentCompiler(Compiler):  # type: ignore[misc]
-    def __init__(self, typing: Any, target: Any, _library: Any, *rest: Any) -> None:
-        library = _Fragment(target.codegen(), "fragment")
-        library.enable_object_caching()
-        super().__init__(typing, target, library, *rest)
+class _Program(JITCodeLibrary):
+    """Code that Python calls, with all its fragments. Being private, any with a single caller is inlined."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = "internal"
+        super()._optimize_final_module()
 
 
-INNER = OPTIONS | {"pipeline_class": _FragmentCompiler, "no_cpython_wrapper": True}
+def _compiler_for(kind: type) -> type:
+    class Pipeline(Compiler):
+        def __init__(self, typing: Any, target: Any, _library: Any, *rest: Any) -> None:
+            library = kind(target.codegen(), kind.__name__)
+            library.enable_object_caching()
+            super().__init__(typing, target, library, *rest)
+
+    return Pipeline
+
+
+INNER = OPTIONS | {"pipeline_class": _compiler_for(_Fragment), "no_cpython_wrapper": True}
+OUTER = OPTIONS | {"pipeline_class": _compiler_for(_Program), "nogil": True}
 
 
 def _dispatcher(function: Callable[..., Any], fingerprint: str, options: dict[str, Any]) -> Any:
@@ -76,20 +92,40 @@ def for_python(function: Any, fingerprint: str) -> Any:
     """`function` as Python calls it, under a cache name of its own."""
     entry = FunctionType(function.__code__, function.__globals__, function.__name__, function.__defaults__)
     entry.__qualname__ = function.__qualname__ + "_entry"
-    return _dispatcher(entry, fingerprint, OPTIONS | {"nogil": True})
+    dispatcher = _dispatcher(entry, fingerprint, OUTER)
+    compile_for = dispatcher.compile
+
+    def compile_undisturbed(signature: Any) -> Any:
+        # The compiler makes millions of objects, and scanning them over and over takes a tenth of its time.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return compile_for(signature)
+        finally:
+            if collecting:
+                gc.enable()
+
+    dispatcher.compile = compile_undisturbed
+    return dispatcher
 
 
-def for_compiled_code(function: Callable[..., Any], fingerprint: str, inline: bool) -> Any:
-    """`function` as compiled code calls it. Most are inlined: passing a state costs more than running a phase."""
+def for_compiled_code(function: Callable[..., Any], fingerprint: str) -> Any:
+    """`function` as compiled code calls it."""
     if function.__name__ in INSTRUCTIONS:
         return INSTRUCTIONS[function.__name__]
-    dispatcher = _dispatcher(function, fingerprint, INNER | {"forceinline": inline})
+    dispatcher = _dispatcher(function, fingerprint, INNER)
     template = dispatcher.get_call_template
     # Otherwise every different constant argument compiles another copy.
     dispatcher.get_call_template = lambda args, kws: template(
         tuple(map(types.unliteral, args)), {name: types.unliteral(arg) for name, arg in dict(kws).items()}
     )
     return dispatcher
+
+
+def pointer_to(state: Any) -> tuple[Any, int]:
+    """The type of a pointer to `state`, and the bytes that it points to."""
+    kind, target = numba.typeof(state), cpu_target.target_context
+    return StatePointer(kind), target.get_abi_sizeof(target.get_value_type(kind))
 
 
 def type_of(callee: Any) -> Any:
@@ -107,7 +143,7 @@ def _count_bits(context: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 
-_PORT, _RANDOM = numba.typeof(new_port(1, 1, True, 0)), numba.typeof(Random.new())
+_PORT, _RANDOM = StatePointer(numba.typeof(new_port(1, 1, True, 0))), numba.typeof(Random.new())
 _WORLD_ARGUMENTS = (_RANDOM, types.int64), (_PORT,), (_PORT, _RANDOM)
 """Of start, sense and act, in the order of their addresses in a plug."""
 
@@ -116,37 +152,17 @@ def _word(context: Any, builder: Any, memory: Any, place: int) -> Any:
     return cgutils.gep(builder, context.make_array(types.int64[::1])(context, builder, memory).data, place)
 
 
-def _store_addresses(_typing: Any, world: Any, memory: Any) -> Any:
-    def pointer(context: Any, builder: Any, address: Any) -> Any:
-        return builder.inttoptr(address, context.get_value_type(world).as_pointer())
-
-    load = intrinsic(
-        lambda _, address: (
-            world(types.int64),
-            lambda context, builder, _, args: builder.load(pointer(context, builder, args[0])),
-        )
-    )
-    methods = (
-        lambda address, random, case: load(address).start(random, case),
-        lambda address, port: load(address).sense(port),
-        lambda address, port, random: load(address).act(port, random),
-    )
-
+def _store_addresses(_typing: Any, world: Any, addresses: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        if context.get_abi_sizeof(context.get_value_type(world)) > 8 * (WORDS - len(methods)):
-            raise ValueError(f"{world.instance_class.__name__} has too many arrays for a plug")
-        for place, (method, arguments) in enumerate(zip(methods, _WORLD_ARGUMENTS, strict=True)):
-            # Code from several caches meets in one process, so the name must tell the worlds apart.
-            method.__qualname__ = f"{world.instance_class.__name__}_{place}"
-            (code,) = numba.njit(types.none(types.int64, *arguments), **INNER)(method).overloads.values()
+        for place, (name, arguments) in enumerate(zip(("start", "sense", "act"), _WORLD_ARGUMENTS, strict=True)):
+            method = numba.njit(types.none(world, *arguments), **INNER)(getattr(world.instance_class, name))
+            (code,) = method.overloads.values()
             context.add_linking_libs([code.library])
             address = builder.ptrtoint(context.declare_function(builder.module, code.fndesc), cgutils.intp_t)
             builder.store(address, _word(context, builder, args[1], place))
-        state = builder.ptrtoint(_word(context, builder, args[1], len(methods)), cgutils.intp_t)
-        builder.store(args[0], pointer(context, builder, state))
         return context.get_dummy_value()
 
-    return types.none(world, memory), generate
+    return types.none(world, addresses), generate
 
 
 def _call_world(place: int) -> Any:
@@ -155,7 +171,7 @@ def _call_world(place: int) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         kind = context.call_conv.get_function_type(types.none, arguments)
         method = builder.inttoptr(builder.load(_word(context, builder, args[0], place)), kind.as_pointer())
-        state = builder.ptrtoint(_word(context, builder, args[0], len(_WORLD_ARGUMENTS)), cgutils.intp_t)
+        state = builder.load(_word(context, builder, args[0], len(_WORLD_ARGUMENTS)))
         status, _ = context.call_conv.call_function(builder, method, types.none, arguments, [state, *args[1:]])
         with cgutils.if_unlikely(builder, status.is_error):
             context.call_conv.return_status_propagate(builder, status)
@@ -168,6 +184,7 @@ def _call_world(place: int) -> Any:
 INSTRUCTIONS = {
     "lowest_bit": intrinsic(_lowest_bit),
     "count_bits": intrinsic(_count_bits),
+    "lay_out": lay_out,
     "store_addresses": intrinsic(_store_addresses),
     "call_start": intrinsic(lambda _, memory, random, case: _call_world(0)),
     "call_sense": intrinsic(lambda _, memory, port: _call_world(1)),
@@ -189,9 +206,8 @@ def _plug_in(method: Callable[..., Any]) -> None:
     def choose(state: Any, *arguments: Any) -> Any:
         return getattr(state.instance_class, method.__name__, None)
 
-    overload_method(types.BaseNamedTuple, method.__name__, strict=False, jit_options=INNER | {"forceinline": True})(
-        choose
-    )
+    for kind in (StatePointer, types.BaseNamedTuple):
+        overload_method(kind, method.__name__, strict=False, jit_options=INNER)(choose)
 
 
 for _method in (LearnerState.advance, WorldState.start, WorldState.sense, WorldState.act):

@@ -1,6 +1,6 @@
-"""Learners are compiled against one kind of world, the plug, so that no pair of the two needs compiling."""
+"""How states reach the driver: pinned in memory, and a world behind a plug, so that no pair needs compiling."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -8,9 +8,6 @@ from lcs_tui.core.compiled import compiled, for_any_state
 from lcs_tui.core.port import Port
 from lcs_tui.core.random import Random
 from lcs_tui.core.records import Array
-
-WORDS = 1024
-"""Room for a state of about a hundred arrays."""
 
 
 class WorldState(Protocol):
@@ -24,46 +21,74 @@ class WorldState(Protocol):
         """Carries out the port's action and fills in its other signals."""
 
 
+class Pinned:
+    """A state that compiled code takes by its address."""
+
+    def __init__(self, state: Any, *kept: object) -> None:
+        from lcs_tui.core import jit
+
+        self.state, self._kept = state, kept
+        self._numba_type_, size = jit.pointer_to(state)
+        self._memory = np.zeros(size // 8 + 1, np.int64)
+        self.address = self._memory.ctypes.data
+        _lay_out(state, self.address)
+
+
 class Plug(NamedTuple):
-    memory: Array
-    """The addresses of the world's three methods, and then of its arrays."""
+    """Any world, as learners are compiled against it."""
+
+    addresses: Array
+    """Of the world's three methods, and of its state."""
 
     def start(self, random: Random, case: int) -> None:
-        call_start(self.memory, random, case)
+        call_start(self.addresses, random, case)
 
     def sense(self, port: Port) -> None:
-        call_sense(self.memory, port)
+        call_sense(self.addresses, port)
 
     def act(self, port: Port, random: Random) -> None:
-        call_act(self.memory, port, random)
+        call_act(self.addresses, port, random)
 
 
-def plug_in(world: WorldState) -> Plug:
-    """The caller must keep `world` for as long as it uses the plug."""
-    plug = Plug(np.zeros(WORDS, np.int64))
-    _wire(world, plug.memory)
-    return plug
+def pin(state: Any) -> Any:
+    return Pinned(state)
+
+
+def plug_in(state: WorldState) -> Any:
+    world = pin(state)
+    plug = Plug(np.array([0, 0, 0, world.address]))
+    _wire(world, plug.addresses)
+    return Pinned(plug, world)
 
 
 @for_any_state
-def _wire(world: WorldState, memory: Array) -> None:
-    store_addresses(world, memory)
+def _lay_out(state: Any, address: int) -> None:
+    lay_out(state, address)
 
 
-# core.jit supplies the machine code of these four.
+@for_any_state
+def _wire(world: WorldState, addresses: Array) -> None:
+    store_addresses(world, addresses)
 
 
-@compiled
-def store_addresses(world: WorldState, memory: Array) -> None: ...
-
-
-@compiled
-def call_start(memory: Array, random: Random, case: int) -> None: ...
+# core.jit supplies the machine code of these.
 
 
 @compiled
-def call_sense(memory: Array, port: Port) -> None: ...
+def lay_out(state: Any, address: int) -> None: ...
 
 
 @compiled
-def call_act(memory: Array, port: Port, random: Random) -> None: ...
+def store_addresses(world: WorldState, addresses: Array) -> None: ...
+
+
+@compiled
+def call_start(addresses: Array, random: Random, case: int) -> None: ...
+
+
+@compiled
+def call_sense(addresses: Array, port: Port) -> None: ...
+
+
+@compiled
+def call_act(addresses: Array, port: Port, random: Random) -> None: ...

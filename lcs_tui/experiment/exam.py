@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lcs_tui.core.bits import pack, words_for
-from lcs_tui.core.driver import Run, drive
+from lcs_tui.core.driver import drive
 from lcs_tui.core.events import EVERYTHING
 from lcs_tui.core.learner import Moment
-from lcs_tui.core.plug import Plug, plug_in
+from lcs_tui.core.plug import pin, plug_in
 from lcs_tui.core.random import stream
 from lcs_tui.core.records import Array
 from lcs_tui.core.teacher import dismiss
@@ -52,15 +52,16 @@ class Examiner:
         run.random.state, run.world_random.state = self._streams
         return copy
 
-    def _take(self, learner: Any, world: Plug, run: Run, cases: int, progress: Progress | None = None) -> None:
-        while run.clock.trials < cases:
-            drive(learner, world, run, FOR_EVER, int(run.clock.cycles) + SLICE_CYCLES, cases)
+    def _take(self, world: Any, cases: int, progress: Progress | None = None) -> None:
+        (learner, _, run), clock = self._copy.pinned, self._copy.clock
+        while clock.trials < cases:
+            drive(learner, world, run, FOR_EVER, int(clock.cycles) + SLICE_CYCLES, cases)
             if progress:
-                progress(run.clock.trials / cases)
+                progress(clock.trials / cases)
 
     def _score(self, cases: int, progress: Progress | None = None) -> float:
         """Carries on with the exam under way."""
-        self._take(self._copy.state.learner, self._copy.plug, self._copy.run, cases, progress)
+        self._take(self._copy.pinned.world, cases, progress)
         return float(self._copy.run.tally.measure / self._copy.run.tally.per)
 
     def sample(self, standard: Standard) -> float:
@@ -93,8 +94,8 @@ class Examiner:
     def replay(self, case: int) -> list[tuple[Moment, Any]]:
         """Each cycle of one case of the exam, and the world's state after it."""
         copy = self._sit()
-        self._take(copy.state.learner, copy.plug, copy.run, case)
-        return [(now, kept.state.world) for now, kept in _traced(copy, copy.plug, copy.run)]
+        self._take(copy.pinned.world, case)
+        return [(now, kept.state.world) for now, kept in _traced(copy, copy.pinned.world)]
 
     def passes(self, standard: Standard) -> bool:
         """Whether the score meets the standard. Gives up as soon as that is hopeless."""
@@ -108,42 +109,42 @@ class Examiner:
 
     def chance(self) -> float:
         """The score of random legal actions, over 200,000 cycles or 2,000 exams."""
-        copy, cases = self._sit(), self.standard.cases
+        copy, cases, guesser = self._sit(), self.standard.cases, pin(ChanceState())
         for _ in range(2_000):
             copy.clock.trials %= cases
-            drive(ChanceState(), copy.plug, copy.run, FOR_EVER, 200_000, cases)
+            drive(guesser, *copy.pinned[1:], FOR_EVER, 200_000, cases)
         if not copy.run.tally.per:
-            drive(ChanceState(), copy.plug, copy.run, FOR_EVER, FOR_EVER, 1)
+            drive(guesser, *copy.pinned[1:], FOR_EVER, FOR_EVER, 1)
         return float(copy.run.tally.measure / copy.run.tally.per)
 
-    def _pose(self, situations: Sequence[str]) -> tuple[Machine, PosedState, Run, Posed | None]:
+    def _pose(self, situations: Sequence[str]) -> tuple[PosedState, Posed | None]:
         copy, world, rows = self._sit(), self._original.setup.world, len(situations)
         if posed := world.present(situations, copy.settings):
             shown = tuple(map(np.ascontiguousarray, posed[:3]))
         else:
             flags = np.frombuffer("".join(situations).encode(), np.uint8).reshape(rows, -1) == ord("1")
             shown = pack(flags, words_for(flags.shape[1])), np.zeros((rows, 0), bool), np.zeros(rows, np.int64)
-        state = PosedState(Posing.new(), shown[0], np.zeros(rows, np.int64), *shown[1:])
-        return copy, state, copy.run._replace(world_random=copy.run.random), posed
+        state = PosedState(Posing.new(), copy.run.random, shown[0], np.zeros(rows, np.int64), *shown[1:])
+        return state, posed
 
     def answers(self, situations: Sequence[str]) -> Array:
-        copy, world, run, posed = self._pose(situations)
-        self._take(copy.state.learner, plug_in(world), run, len(situations))
+        world, posed = self._pose(situations)
+        self._take(plug_in(world), len(situations))
         return posed.meanings[np.arange(len(situations)), world.answers] if posed else world.answers
 
     def probe(self, situation: str) -> list[Moment]:
         """Each cycle that the learner takes over one situation."""
-        copy, world, run, _ = self._pose([situation])
-        return [now for now, _ in _traced(copy, plug_in(world), run)]
+        world, _ = self._pose([situation])
+        return [now for now, _ in _traced(self._copy, plug_in(world))]
 
 
-def _traced(copy: Machine, world: Plug, run: Run) -> Iterator[tuple[Moment, Machine]]:
+def _traced(copy: Machine, world: Any) -> Iterator[tuple[Moment, Machine]]:
     """Runs one case of an exam, and yields a copy after each cycle."""
-    case = int(run.clock.trials)
-    while run.clock.trials == case:
+    case = int(copy.clock.trials)
+    while copy.clock.trials == case:
         copy.listen(EVERYTHING)
         copy.tracer.count = 0
-        drive(copy.state.learner, world, run, FOR_EVER, int(run.clock.cycles) + 1, case + 1)
+        drive(copy.pinned.learner, world, copy.pinned.run, FOR_EVER, int(copy.clock.cycles) + 1, case + 1)
         copy.listen(0)
         yield _frozen(copy)
 

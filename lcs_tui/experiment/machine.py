@@ -10,7 +10,7 @@ from lcs_tui.core.bits import words_for
 from lcs_tui.core.driver import Clock, Run, Tally, drive
 from lcs_tui.core.events import Entry, Events, Trace, Tracer
 from lcs_tui.core.learner import Moment
-from lcs_tui.core.plug import Plug, plug_in
+from lcs_tui.core.plug import pin, plug_in
 from lcs_tui.core.population import GIVEN, reindex
 from lcs_tui.core.port import new_port
 from lcs_tui.core.random import stream
@@ -56,7 +56,7 @@ class Machine:
         """Blank arrays. `boot`, `restore` or `mirror` gives them contents."""
         self.setup, self.learner = setup, setup.learner
         self.changes = 0
-        self._plug: Plug | None
+        self._pinned: State | None
         self._allocate(room or int(setup.settings["population"]))
 
     def _allocate(self, room: int) -> None:
@@ -66,7 +66,7 @@ class Machine:
         entries = Entry.table(100_000 + 16 * room + 4 * len(port.legal))
         trace = Trace(Tracer.new(), entries, np.zeros(2 * words_for(self.learner.width), np.int64))
         streams = stream(setup.seed, LEARNER_STREAM), stream(setup.seed, WORLD_STREAM)
-        self.room, self._plug = room, None
+        self.room, self._pinned = room, None
         self.run = Run(
             Clock.new(frozen=setup.frozen),
             port,
@@ -86,10 +86,10 @@ class Machine:
         ]
 
     @property
-    def plug(self) -> Plug:
-        # Not made with the arrays, for a save is read and checked before anything is compiled.
-        self._plug = self._plug or plug_in(self.state.world)
-        return self._plug
+    def pinned(self) -> State:
+        """As the driver takes it. Not made with the arrays, for a save is checked before anything is compiled."""
+        self._pinned = self._pinned or State(pin(self.state.learner), plug_in(self.state.world), pin(self.run))
+        return self._pinned
 
     def boot(self) -> None:
         for rule in self.setup.given:
@@ -97,7 +97,7 @@ class Machine:
         self.drive(steps=0)
 
     def drive(self, steps: int = FOR_EVER, cycles: int = FOR_EVER, trials: int = FOR_EVER) -> None:
-        drive(self.state.learner, self.plug, self.run, int(steps), int(cycles), int(trials))
+        drive(*self.pinned, int(steps), int(cycles), int(trials))
 
     @property
     def position(self) -> Position:

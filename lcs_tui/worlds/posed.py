@@ -17,6 +17,7 @@ class Posing(Record):
 
 class PosedState(NamedTuple):
     posing: Posing
+    learners_random: Random
     situations: Array
     answers: Array
     legal: Array
@@ -25,7 +26,7 @@ class PosedState(NamedTuple):
 
     def start(self, random: Random, case: int) -> None:
         self.posing.case, self.posing.cycles = case, 0
-        random.state ^= random.state  # the learner shares this stream, so even its guesses are always the same
+        self.learners_random.state ^= self.learners_random.state  # so that even its guesses are always the same
 
     def sense(self, port: Port) -> None:
         copy(port.situation, self.situations[self.posing.case])

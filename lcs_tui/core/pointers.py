@@ -1,0 +1,72 @@
+"""States as numba sees them while the driver runs: by address.
+
+numba passes a NamedTuple as all its arrays' fields, hundreds of words in every call. That is slow to compile and to
+dispatch. A state's arrays never move, so it is laid out in memory once, and `state.field` reads from there.
+"""
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import NativeValue, intrinsic, lower_getattr_generic, models, register_model, unbox
+
+
+class StatePointer(types.Type):
+    def __init__(self, state: Any) -> None:
+        self.state, self.instance_class = state, state.instance_class
+        super().__init__(f"&{state}")
+
+    @property
+    def key(self) -> Any:
+        return self.state
+
+    @property
+    def mangling_args(self) -> Any:
+        return "StatePointer", (self.state,)
+
+    def field(self, name: str) -> Any:
+        kind = self.state[self.state.fields.index(name)]
+        return StatePointer(kind) if isinstance(kind, types.BaseNamedTuple) else kind
+
+
+@register_model(StatePointer)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, pointer: StatePointer) -> None:
+        super().__init__(manager, pointer, manager[pointer.state].get_value_type().as_pointer())
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):
+    key = StatePointer
+
+    def generic_resolve(self, pointer: StatePointer, name: str) -> Any:
+        return pointer.field(name) if name in pointer.state.fields else None
+
+
+@lower_getattr_generic(StatePointer)
+def _read_field(context: Any, builder: Any, pointer: StatePointer, address: Any, name: str) -> Any:
+    place = cgutils.gep_inbounds(builder, address, 0, pointer.state.fields.index(name))
+    if isinstance(pointer.field(name), StatePointer):
+        return place
+    value = builder.load(place)
+    # It never changes, so a loop need not read it again after every store.
+    value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return value
+
+
+@unbox(StatePointer)
+def _unbox(pointer: StatePointer, pinned: Any, c: Any) -> Any:
+    number = c.pyapi.object_getattr_string(pinned, "address")
+    address = c.pyapi.long_as_voidptr(number)
+    c.pyapi.decref(number)
+    return NativeValue(c.builder.bitcast(address, c.context.get_value_type(pointer)))
+
+
+@intrinsic
+def lay_out(_typing: Any, state: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        builder.store(args[0], builder.inttoptr(args[1], args[0].type.as_pointer()))
+        return context.get_dummy_value()
+
+    return types.none(state, types.int64), generate
