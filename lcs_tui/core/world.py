@@ -123,3 +123,11 @@ class World(ABC):
     def squares(self, state: Any) -> tuple[Array, Array] | None:
         """Squares of the picture's grid, as row and column, and the situation that each would give."""
         return None
+
+    def visits(self, state: Any) -> Array | None:
+        """The cycles spent on each square of the picture's grid, row by row, where the state counts them."""
+        return getattr(state, "visits", None)
+
+    def action_marks(self, state: Any) -> dict[str, str]:
+        """A glyph for each action that can be drawn on a square. Points of the compass need none."""
+        return {}

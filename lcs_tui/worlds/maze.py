@@ -65,6 +65,7 @@ class MazeState(NamedTuple):
     food: Array
     views: Array
     starts: Array
+    visits: Array
 
     def start(self, random: Random, case: int) -> None:
         self.animat.square = self.starts[below(random, len(self.starts)) if case == TRAINING else case]
@@ -76,6 +77,7 @@ class MazeState(NamedTuple):
     def act(self, port: Port, random: Random) -> None:
         animat, signals = self.animat, port.signals
         self.trail[animat.steps % TRAIL] = 8 * animat.square + signals.action
+        self.visits[animat.square] += 1
         reached = self.moves[animat.square, signals.action]
         animat.blocked, animat.square = reached == animat.square, reached
         animat.steps += 1
@@ -132,9 +134,9 @@ class Maze(World):
         return {"max_steps": max(50, 5 * int(self.distances.max()))}
 
     def new_state(self, settings: Mapping[str, Value]) -> MazeState:
-        trail = np.zeros(TRAIL, np.int64)
+        trail, visits = np.zeros(TRAIL, np.int64), np.zeros(self.grid.size, np.int64)
         return MazeState(
-            MazeSettings.filled(settings), Animat.new(), trail, self.moves, self.food, self.views, self.starts
+            MazeSettings.filled(settings), Animat.new(), trail, self.moves, self.food, self.views, self.starts, visits
         )
 
     def check(self, state: MazeState, run: Run) -> None:

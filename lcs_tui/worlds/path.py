@@ -62,6 +62,7 @@ class PathState(NamedTuple):
     drawn: Array
     """A file's paths, end to end; empty if paths are made at random."""
     bounds: Array
+    visits: Array
 
     def start(self, random: Random, case: int) -> None:
         walk = self.walk
@@ -86,6 +87,7 @@ class PathState(NamedTuple):
     def act(self, port: Port, random: Random) -> None:
         walk, signals = self.walk, port.signals
         here, ahead, sniff = self.route[walk.reached], self.route[walk.reached + 1], self.sniffs[signals.action]
+        self.visits[here[0], here[1]] += 1
         walk.sniffs += 1
         walk.last_sniff = signals.action
         if here[0] + sniff[0] == ahead[0] and here[1] + sniff[1] == ahead[1]:
@@ -122,6 +124,7 @@ class PathWorld(World):
             self.sniffs,
             constant(np.reshape([square for route in self.routes for square in route], (-1, 2))),
             constant(np.cumsum([0, *lengths])),
+            np.zeros((self.side, self.side), np.int64),
         )
 
     def check(self, state: PathState, run: Run) -> None:
