@@ -1,6 +1,7 @@
 """After Booker's Gofer: a creature on a grid that wraps must tell food from poison, and keep itself fed."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from lcs_tui.core.views import Insight, Picture, Tile, line
 from lcs_tui.core.vocabulary import Field, Vocabulary
 from lcs_tui.core.world import Interface, Standard, World
 from lcs_tui.worlds.compass import ARROWS, DOWN, RIGHT
+from lcs_tui.worlds.grids import look_from
 
 SIDE, SIGHT, MOST_OF_EACH = 12, 3, 50
 MEAL, POISONING = 100.0, -100.0
@@ -58,6 +60,7 @@ class GoferState(NamedTuple):
     settings: GoferSettings
     gofer: Forager
     ground: Array
+    visits: Array
 
     def start(self, random: Random, case: int) -> None:
         gofer = self.gofer
@@ -72,6 +75,7 @@ class GoferState(NamedTuple):
 
     def act(self, port: Port, random: Random) -> None:
         gofer, signals = self.gofer, port.signals
+        self.visits[gofer.row, gofer.column] += 1
         gofer.heading = (gofer.heading + signals.action - 1) % 4
         gofer.row = (gofer.row + DOWN[2 * gofer.heading]) % SIDE
         gofer.column = (gofer.column + RIGHT[2 * gofer.heading]) % SIDE
@@ -126,7 +130,8 @@ class Gofer(World):
     trials, speed = 4_000, 200
 
     def new_state(self, settings: Mapping[str, Value]) -> GoferState:
-        return GoferState(GoferSettings.filled(settings), Forager.new(), np.zeros((SIDE, SIDE), np.int64))
+        ground = np.zeros((SIDE, SIDE), np.int64)
+        return GoferState(GoferSettings.filled(settings), Forager.new(), ground, np.zeros_like(ground))
 
     def check(self, state: GoferState, run: Run) -> None:
         gofer = state.gofer
@@ -151,8 +156,8 @@ class Gofer(World):
 
     def squares(self, state: GoferState) -> tuple[Array, Array]:
         """What the gofer would see from each square, facing the way that it does now."""
-        squares, situations = np.argwhere(np.ones((SIDE, SIDE))), np.zeros((SIDE * SIDE, 1), np.int64)
         moved = Forager.new(heading=state.gofer.heading)
-        for (moved.row, moved.column), situation in zip(squares, situations, strict=True):
-            look(state.ground, moved, situation)
-        return squares, situations
+        return look_from(np.ones((SIDE, SIDE)), moved, partial(look, state.ground, moved))
+
+    def action_marks(self, state: GoferState) -> dict[str, str]:
+        return {name: ARROWS[2 * ((state.gofer.heading + side - 1) % 4)] for side, name in enumerate(ACTIONS)}

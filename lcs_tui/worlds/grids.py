@@ -1,13 +1,18 @@
-"""Grids of characters as people type and save them: any case, any separator, perhaps a title on top."""
+"""Grids: reading them as people type them (any case, any separator, perhaps a title), and finding ways about them."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from lcs_tui.core.errors import InputError, quote
 from lcs_tui.core.records import Array
+from lcs_tui.worlds.compass import DOWN, RIGHT, square_name
 
+Square: TypeAlias = tuple[int, int]
+
+AROUND = tuple(zip(DOWN, RIGHT, strict=True))
 _SEPARATORS = re.compile(r"""[\s,;|"']""")
 
 
@@ -21,6 +26,17 @@ class Row(NamedTuple):
     line: int
     cells: str
     has_words: bool
+
+
+class Fault(NamedTuple):
+    """What is wrong with a map, and where. A world runs in spite of one that is not `fatal`."""
+
+    text: str
+    squares: Sequence[Square] = ()
+    fatal: bool = True
+
+    def __str__(self) -> str:
+        return f"{square_name(*self.squares[0])}: {self.text}" if self.squares else self.text
 
 
 def _is_title(row: Row, alphabet: Alphabet, width: int) -> bool:
@@ -66,3 +82,41 @@ def to_grid(rows: list[Row], alphabet: Alphabet, largest_side: int) -> Array:
 def read_grid(text: str, alphabet: Alphabet, largest_side: int) -> Array:
     """The one grid in `text`, whatever empty lines it has."""
     return to_grid([row for block in read_blocks(text, alphabet, False) for row in block], alphabet, largest_side)
+
+
+def where(marked: Array) -> list[Square]:
+    return [(row, column) for row, column in np.argwhere(marked).tolist()]
+
+
+def fault_at(marked: Array, text: str, fatal: bool = True) -> list[Fault]:
+    """The fault, if any square is marked."""
+    return [Fault(text, where(marked), fatal)] if marked.any() else []
+
+
+def neighbours(marked: Array, wraps: bool = False) -> Array:
+    """How many marked squares each square touches, by side or corner."""
+    padded, (rows, columns) = np.pad(marked.astype(int), 1, "wrap" if wraps else "constant"), marked.shape
+    return np.asarray(sum(padded[1 + down :, 1 + right :][:rows, :columns] for down, right in AROUND))
+
+
+def reach(sources: Array, passable: Array, wraps: bool = False, moves: Sequence[Square] = AROUND) -> Array:
+    """Marks the sources, and the squares that a walk from one of them can get to."""
+    (rows, columns), reached, unseen = passable.shape, where(sources), set(where(passable & ~sources))
+    for row, column in reached:
+        for down, right in moves:
+            near = ((row + down) % rows, (column + right) % columns) if wraps else (row + down, column + right)
+            if near in unseen:
+                unseen.remove(near)
+                reached.append(near)
+    marked = np.zeros(passable.shape, bool)
+    marked[tuple(np.array(reached, int).reshape(-1, 2).T)] = True
+    return marked
+
+
+def look_from(marked: Array, viewer: Any, look: Callable[[Array], None]) -> tuple[Array, Array]:
+    """The marked squares, and the situation that `look` writes with the record `viewer` moved to each."""
+    squares = np.argwhere(marked)
+    situations = np.zeros((len(squares), 1), np.int64)
+    for (viewer["row"], viewer["column"]), situation in zip(squares.tolist(), situations, strict=True):
+        look(situation)
+    return squares, situations

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,15 @@ from lcs_tui.core.errors import InputError, quote
 from lcs_tui.core.random import Random, below, chance
 from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.settings import Settings, Value, setting
-from lcs_tui.core.state import require_within
+from lcs_tui.core.state import constant, require_within
 from lcs_tui.core.views import Insight, Picture, Tile, line
 from lcs_tui.core.vocabulary import Field, Vocabulary
 from lcs_tui.core.world import Interface, Standard, World
 from lcs_tui.worlds.compass import ARROWS, DOWN, RIGHT
+from lcs_tui.worlds.grids import look_from
+from lcs_tui.worlds.ponds import MOST_INSECTS, TONGUE, read_pond
 
-SIDE, MOST_INSECTS = 12, 20
-SIGHT, TONGUE, SHADOW, LEAP = 5, 2, 1, 3  # in squares
+SIGHT, SHADOW, LEAP = 5, 1, 3  # in squares
 TURN, AHEAD = 15, 23  # in degrees
 WARNING = 4  # cycles from the heron's shadow to its strike
 FLY, STING, ESCAPE, CAUGHT = 100.0, -100.0, 30.0, -200.0
@@ -40,6 +42,7 @@ TILES = (
     Tile("f", "food", "fly"),
     Tile("W", "bad", "wasp"),
     *(Tile(arrow, "agent", "Kermit" * (arrow == "↑")) for arrow in ARROWS),
+    Tile("█", "wall"),
 )
 
 
@@ -77,19 +80,26 @@ class PondState(NamedTuple):
     heron: Thing
     insects: Table[Thing]
     """Flies, then from `MOST_INSECTS` on wasps."""
+    water: Array
+    perch: Array
+    """The row and column where the frog starts."""
+    nests: Array
+    """The same for each insect; -1 for anywhere."""
+    visits: Array
 
     def start(self, random: Random, case: int) -> None:
         frog = self.frog
-        self.seat.row, self.seat.column, frog.heading = SIDE // 2, SIDE // 2, TURN * below(random, 360 // TURN)
+        self.seat.row, self.seat.column, frog.heading = self.perch[0], self.perch[1], TURN * below(random, 360 // TURN)
         frog.cycles = frog.eaten = frog.stung = frog.escaped = frog.caught = frog.countdown = 0
         for insect in range(len(self.insects)):
-            release(self.insects[insect], self.seat, random)
+            release(self, insect, 0, random)
 
     def sense(self, port: Port) -> None:
         look(self, port.situation)
 
     def act(self, port: Port, random: Random) -> None:
         frog, signals, threatened = self.frog, port.signals, in_shadow(self)
+        self.visits[self.seat.row, self.seat.column] += 1
         frog.news = move_frog(self, signals.action, random)
         if threatened and not in_shadow(self):
             frog.escaped += 1
@@ -103,6 +113,12 @@ class PondState(NamedTuple):
 @compiled
 def distance(first: Thing, second: Thing) -> int:
     return max(abs(first.row - second.row), abs(first.column - second.column))
+
+
+@compiled
+def facing(frog: Frog) -> int:
+    """The nearest point of the compass."""
+    return (frog.heading + 22) // 45 % 8
 
 
 @compiled
@@ -146,40 +162,53 @@ def look(pond: PondState, situation: Array) -> None:
 
 
 @compiled
-def shift(thing: Thing, direction: int, squares: int) -> None:
-    """Moves as far that way as the bank allows."""
-    thing.row = min(max(thing.row + squares * DOWN[direction], 0), SIDE - 1)
-    thing.column = min(max(thing.column + squares * RIGHT[direction], 0), SIDE - 1)
+def is_water(pond: PondState, row: int, column: int) -> bool:
+    return 0 <= row < pond.water.shape[0] and 0 <= column < pond.water.shape[1] and bool(pond.water[row, column])
 
 
 @compiled
-def release(insect: Thing, seat: Thing, random: Random) -> None:
-    insect.row, insect.column = seat.row, seat.column
-    while distance(insect, seat) <= TONGUE:
-        insect.row, insect.column = below(random, SIDE), below(random, SIDE)
+def shift(pond: PondState, thing: Thing, direction: int) -> None:
+    """Moves a square that way, or along the bank if that is in the way."""
+    row, column = thing.row + DOWN[direction], thing.column + RIGHT[direction]
+    if is_water(pond, row, column):
+        thing.row, thing.column = row, column
+    elif is_water(pond, row, thing.column):
+        thing.row = row
+    elif is_water(pond, thing.row, column):
+        thing.column = column
+
+
+@compiled
+def release(pond: PondState, which: int, clearance: int, random: Random) -> None:
+    """At its nest if it has one more than `clearance` from the frog; otherwise anywhere beyond his tongue."""
+    insect = pond.insects[which]
+    insect.row, insect.column = pond.nests[which, 0], pond.nests[which, 1]
+    while not is_water(pond, insect.row, insect.column) or distance(insect, pond.seat) <= clearance:
+        insect.row, insect.column = below(random, pond.water.shape[0]), below(random, pond.water.shape[1])
+        clearance = TONGUE
 
 
 @compiled
 def move_frog(pond: PondState, action: int, random: Random) -> float:
     frog, seat = pond.frog, pond.seat
-    facing = (frog.heading + 22) // 45 % 8
     if action == WANDER:
         action = TURN_LEFT + below(random, 3)
     if action in (TURN_LEFT, TURN_RIGHT):
         frog.heading = (frog.heading + (TURN if action == TURN_RIGHT else -TURN)) % 360
     elif action == HOP:
-        shift(seat, facing, 1)
+        shift(pond, seat, facing(frog))
     elif action == FLEE:
         # Backwards, or as near to backwards as has room.
         for turn in (4, 3, 5, 2, 6, 1, 7, 0):
-            away = (facing + turn) % 8
-            if 0 <= seat.row + LEAP * DOWN[away] < SIDE and 0 <= seat.column + LEAP * RIGHT[away] < SIDE:
-                shift(seat, away, LEAP)
+            away = (facing(frog) + turn) % 8
+            row, column = seat.row + LEAP * DOWN[away], seat.column + LEAP * RIGHT[away]
+            if is_water(pond, row, column):
+                seat.row, seat.column = row, column
                 break
     else:
         seen = nearest_insect(pond)
         if seen >= 0 and side_of(pond, pond.insects[seen]) == CENTRE and distance(seat, pond.insects[seen]) <= TONGUE:
-            release(pond.insects[seen], seat, random)
+            release(pond, seen, TONGUE, random)
             frog.stung += seen >= MOST_INSECTS
             frog.eaten += seen < MOST_INSECTS
             return FLY if seen < MOST_INSECTS else STING
@@ -191,7 +220,7 @@ def move_others(pond: PondState, random: Random) -> float:
     frog, seat, heron = pond.frog, pond.seat, pond.heron
     for insect in range(len(pond.insects)):
         if is_present(pond, insect) and chance(random, 0.1 if insect < MOST_INSECTS else 0.5):
-            shift(pond.insects[insect], below(random, 8), 1)
+            shift(pond, pond.insects[insect], below(random, 8))
     if frog.countdown == 0:
         if chance(random, pond.settings.herons):
             heron.row, heron.column, frog.countdown = seat.row, seat.column, WARNING
@@ -206,21 +235,26 @@ class Pond(World):
     settings = PondSettings
     interface = Interface(Vocabulary(FIELDS, ACTIONS), FLY, delayed=True, situations=26, idle=WANDER)
 
-    def __init__(self, goal: int = 400, trials: int = 200, speed: int = 10) -> None:
+    def __init__(self, goal: int = 400, trials: int = 200, speed: int = 10, map: str | None = None) -> None:
         """`goal` is the points in a hundred cycles that count as solved."""
         for name, value in {"goal": goal, "trials": trials, "speed": speed}.items():
             if not 1 <= value <= 1_000_000:
                 raise InputError(f"{name} in [world] must be from 1 to 1,000,000, not {quote(value)}")
         self.goal, self.trials, self.speed = goal, trials, speed
+        self.plan = read_pond(map)
+
+    def defaults(self) -> dict[str, Value]:
+        return dict(self.plan.numbers)
 
     def new_state(self, settings: Mapping[str, Value]) -> PondState:
-        return PondState(
-            PondSettings.filled(settings), Frog.new(), Thing.new(), Thing.new(), Thing.table(2 * MOST_INSECTS)
-        )
+        plan, things = self.plan, (Frog.new(), Thing.new(), Thing.new(), Thing.table(2 * MOST_INSECTS))
+        fixed = constant(plan.water, bool), constant(plan.perch), constant(plan.nests)
+        return PondState(PondSettings.filled(settings), *things, *fixed, np.zeros(plan.water.shape, np.int64))
 
     def check(self, state: PondState, run: Run) -> None:
-        places = [state.seat.row, state.seat.column, state.heron.row, state.heron.column]
-        require_within([*places, *state.insects["row"], *state.insects["column"]], 0, SIDE, "place in the pond")
+        for axis, side in zip(("row", "column"), state.water.shape, strict=True):
+            places = [getattr(state.seat, axis), getattr(state.heron, axis), *state.insects[axis]]
+            require_within(places, 0, side, "place in the pond")
         require_within(state.frog.heading, 0, 360, "heading")
 
     def standard(self, settings: Mapping[str, Value]) -> Standard:
@@ -228,16 +262,17 @@ class Pond(World):
         return Standard("points a trial", goal, f"at least {goal:,.0f} points a trial, over 100 new trials", 100, 10)
 
     def picture(self, state: PondState, insight: Insight) -> Picture:
-        frog, seat, heron, tiles = state.frog, state.seat, state.heron, np.zeros((SIDE, SIDE), np.int8)
+        frog, seat, heron, tiles = state.frog, state.seat, state.heron, np.zeros(state.water.shape, np.int8)
         if frog.countdown:
             tiles[
                 max(heron.row - SHADOW, 0) : heron.row + SHADOW + 1,
                 max(heron.column - SHADOW, 0) : heron.column + SHADOW + 1,
             ] = 1
+        tiles[~state.water] = len(TILES) - 1
         for tile, first, number in ((2, 0, state.settings.flies), (3, MOST_INSECTS, state.settings.wasps)):
             insects = state.insects[first : first + number]
             tiles[insects["row"], insects["column"]] = tile
-        tiles[seat.row, seat.column] = 4 + (frog.heading + 22) // 45 % 8
+        tiles[seat.row, seat.column] = 4 + facing(frog)
         caption = f"ate {frog.eaten} stung {frog.stung} fled {frog.escaped} hit {frog.caught}"
         points = f"fly {FLY:+.0f}  wasp {STING:+.0f}  escape {ESCAPE:+.0f}  hit {CAUGHT:+.0f}"
         return Picture(caption, [line((points, "dim"))], tiles, TILES, (int(seat.row), int(seat.column)))
@@ -249,8 +284,9 @@ class Pond(World):
 
     def squares(self, state: PondState) -> tuple[Array, Array]:
         """What Kermit would see from each square, facing the way that he does now."""
-        squares, situations = np.argwhere(np.ones((SIDE, SIDE))), np.zeros((SIDE * SIDE, 1), np.int64)
         moved = state._replace(seat=Thing.new())
-        for (moved.seat.row, moved.seat.column), situation in zip(squares, situations, strict=True):
-            look(moved, situation)
-        return squares, situations
+        return look_from(state.water, moved.seat, partial(look, moved))
+
+    def action_marks(self, state: PondState) -> dict[str, str]:
+        ahead = ARROWS[facing(state.frog)]
+        return {"turn left": "↺", "turn right": "↻", "hop": ahead, "snap": "!", "flee": "«", "wander": "≈"}
