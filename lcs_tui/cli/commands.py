@@ -45,7 +45,7 @@ def experiment_options(command: Callable[..., Any]) -> Callable[..., Any]:
                 "--from", "donor", type=FILE, metavar="SAVE", help="Bring that trained learner into this world."
             ),
             click.option("--freeze", is_flag=True, help="Act greedily and learn nothing."),
-            click.option("--as", "kind", metavar="KIND", help="What the file is: world, path, maze or save."),
+            click.option("--as", "kind", metavar="KIND", help="What the file is: world, path, maze, pond or save."),
         ]
     ):
         command = option(command)

@@ -3,7 +3,7 @@
 import inspect
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, get_origin
@@ -14,10 +14,11 @@ from lcs_tui.formats import library
 from lcs_tui.formats.files import read_text
 from lcs_tui.learners import LEARNERS
 from lcs_tui.worlds import KINDS
+from lcs_tui.worlds.easels import EASELS
 
 T = TypeVar("T")
 
-SUFFIXES = {".toml": "world", ".path": "path", ".maze": "maze", ".map": "maze", ".lcs": "save"}
+SUFFIXES = {".toml": "world", ".path": "path", ".maze": "maze", ".map": "maze", ".pond": "pond", ".lcs": "save"}
 FILE_KINDS = tuple(dict.fromkeys(SUFFIXES.values()))
 LARGEST_MAP = 4 * 2**20
 _TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "a table"}
@@ -61,6 +62,14 @@ class WorldSpec:
             elif parameter.default is parameter.empty:
                 raise InputError(f"a {self.kind} world needs {name} in its [world] table")
         return KINDS[self.kind](**self.parameters)
+
+    def redrawn(self, text: str) -> "WorldSpec":
+        if self.kind not in EASELS:
+            raise InputError(f"{self.name} has no map to draw")
+        if len(text) > LARGEST_MAP:
+            raise InputError(f"the map is larger than the limit of {LARGEST_MAP // 2**20} MB")
+        kept = {name: value for name, value in self.parameters.items() if name not in EASELS[self.kind].replaces}
+        return replace(self, parameters=kept | {"map": text})
 
     @property
     def default_learner(self) -> str:
@@ -108,10 +117,16 @@ def file_kind(source: str, given: str | None = None) -> str | None:
     return given or SUFFIXES.get(Path(source).suffix.lower())
 
 
+def mapped_world(name: str, kind: str, text: str) -> WorldSpec:
+    if kind in EASELS and EASELS[kind].model:
+        return replace(find_world(EASELS[kind].model), name=name, about="").redrawn(text)
+    return WorldSpec(name, kind, {"map": text})
+
+
 def _from_map(path: Path, kinds: list[str]) -> WorldSpec:
     text, fitting, problems = read_text(path, LARGEST_MAP), [], []
     for kind in kinds:
-        spec = WorldSpec(printable(path.stem), kind, {"map": text})
+        spec = mapped_world(printable(path.stem), kind, text)
         try:
             _ = spec.world
             fitting.append(spec)
@@ -119,7 +134,7 @@ def _from_map(path: Path, kinds: list[str]) -> WorldSpec:
             problems.append(f"as a {kind}, {error}" if len(kinds) > 1 else str(error))
     if not fitting:
         raise InputError(f"{path}: {'; '.join(problems)}")
-    return fitting[0]  # a path has an S and a maze cannot, so only one fits
+    return fitting[0]  # a path has an S, a pond a K and a maze neither, so only one fits
 
 
 def find_world(source: str, kind: str | None = None) -> WorldSpec:
@@ -132,7 +147,7 @@ def find_world(source: str, kind: str | None = None) -> WorldSpec:
             _ = spec.world
         return spec
     if kind is not None or path.suffix.lower() == ".txt":
-        return _from_map(path, [kind] if kind else ["maze", "path"])
+        return _from_map(path, [kind] if kind else ["maze", "path", "pond"])
     with place(source):
         is_file = path.is_file()
     if is_file:
