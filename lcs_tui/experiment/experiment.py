@@ -175,6 +175,16 @@ class Experiment(Playroom):
         if frozen != self.machine.clock.frozen:
             self._change(Change("freeze" if frozen else "unfreeze"))
 
+    def draw(self, text: str) -> None:
+        """Gives the world a new map, written as in a file. The learner ends its cycle, and keeps its rules."""
+        self.setup.redrawn(text)  # a bad map is refused before anything moves
+        while self.machine.clock.phase or self.machine.waiting:
+            if self.waiting:
+                self.skip()
+            else:
+                self.step()
+        self._change(Change("draw", text=text))
+
     # Looking, which never changes the run
 
     def score(self, progress: Progress | None = None) -> float:

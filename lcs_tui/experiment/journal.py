@@ -11,13 +11,14 @@ from lcs_tui.core.population import TYPED, living
 from lcs_tui.core.settings import Value, parse_settings, show
 from lcs_tui.experiment import lessons
 from lcs_tui.experiment.machine import Machine
+from lcs_tui.experiment.redrawing import redraw
 from lcs_tui.formats.rules import parse_rule
 
 
 @dataclass(frozen=True)
 class Change:
     kind: str
-    """add, edit, delete, clear, protect, unprotect, set, post, freeze, unfreeze, seat, move, or a teacher's."""
+    """add, edit, delete, clear, protect, unprotect, set, post, freeze, unfreeze, draw, seat, move, or a teacher's."""
     rule: int = 0
     text: str = ""
     values: dict[str, Value] = field(default_factory=dict)
@@ -44,6 +45,7 @@ class Change:
             "move": f"played {self.text}",
             "freeze": "froze the learner",
             "unfreeze": "let the learner learn again",
+            "draw": "changed the map",
         }[self.kind]
 
 
@@ -126,6 +128,8 @@ def apply(machine: Machine, change: Change) -> None:
             machine.clock.frozen = change.kind == "freeze"
         case "seat" | "move":
             _play(machine, change)
+        case "draw":
+            redraw(machine, change.text)
         case kind if kind in lessons.KINDS:
             lessons.KINDS[kind](machine, change.text, change.values)
         case _:

@@ -45,6 +45,7 @@ class Checkpoint:
     phase: int
     room: int
     contents: list[Array]
+    setup: Setup
 
     @property
     def size(self) -> int:
@@ -66,7 +67,7 @@ class Machine:
         entries = Entry.table(100_000 + 16 * room + 4 * len(port.legal))
         trace = Trace(Tracer.new(), entries, np.zeros(2 * words_for(self.learner.width), np.int64))
         streams = stream(setup.seed, LEARNER_STREAM), stream(setup.seed, WORLD_STREAM)
-        self.room, self._pinned = room, None
+        self.room = room
         self.run = Run(
             Clock.new(frozen=setup.frozen),
             port,
@@ -75,10 +76,14 @@ class Machine:
             new_teacher(interface.bits, interface.reward),
             trace,
         )
-        self.state = State(
-            self.learner.new_state(setup.settings, room), setup.world.new_state(setup.settings), self.run
-        )
+        self.state = State(self.learner.new_state(setup.settings, room), None, self.run)
         self.clock, self.tracer, self.population = self.run.clock, trace.tracer, self.state.learner.population
+        self.enter(setup)
+
+    def enter(self, setup: Setup) -> None:
+        """Takes blank arrays for the world of `setup`, and keeps all others."""
+        self.setup, self._pinned = setup, None
+        self.state = self.state._replace(world=setup.world.new_state(setup.settings))
         self._contents = [
             array.reshape(-1).view(np.uint8)
             for name, array in arrays(self.state)
@@ -161,20 +166,23 @@ class Machine:
 
     def checkpoint(self) -> Checkpoint:
         clock, contents = self.clock, [array.copy() for array in self._contents]
-        return Checkpoint(self.position, int(clock.cycles), int(clock.trials), int(clock.phase), self.room, contents)
+        times = int(clock.cycles), int(clock.trials), int(clock.phase)
+        return Checkpoint(self.position, *times, self.room, contents, self.setup)
 
-    def _fill(self, room: int, contents: list[Array], changes: int) -> None:
+    def _fill(self, setup: Setup, room: int, contents: list[Array], changes: int) -> None:
         if room != self.room:
             self._allocate(room)
+        if setup is not self.setup:
+            self.enter(setup)
         for target, source in zip(self._contents, contents, strict=True):
             target[:] = source
         self.changes, self.tracer.count = changes, 0
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self._fill(checkpoint.room, checkpoint.contents, checkpoint.position.changes)
+        self._fill(checkpoint.setup, checkpoint.room, checkpoint.contents, checkpoint.position.changes)
 
     def mirror(self, other: "Machine") -> None:
-        self._fill(other.room, other._contents, other.changes)
+        self._fill(other.setup, other.room, other._contents, other.changes)
 
     def state_hash(self) -> str:
         return digest(self.state)

@@ -94,6 +94,23 @@ class Setup:
     def copies_given(self) -> int:
         return sum(int(rule.numbers.get("numerosity", 1)) for rule in self.given)
 
+    def fits(self, world: World) -> bool:
+        """Whether the learner's rules mean the same in `world`."""
+        ours, theirs = self.world.interface.vocabulary, world.interface.vocabulary
+        return (ours.bits, ours.actions) == (theirs.bits, theirs.actions)
+
+    def redrawn(self, text: str) -> "Setup":
+        """The same learner, in the same world with another map."""
+        setup = replace(self, spec=self.spec.redrawn(text))
+        if not self.fits(setup.world):
+            ours, theirs = self.world.interface, setup.world.interface
+            raise InputError(
+                f"the rules are for {ours.bits} bits and {ours.actions:,} actions, and do not fit this map, "
+                f"with {theirs.bits} bits and {theirs.actions:,} actions; open it as a new world"
+            )
+        vars(setup)["learner"] = self.learner  # it holds the user's names for messages
+        return setup
+
     def again(self, seed: int, settings: Mapping[str, Value]) -> "Setup":
         """For a restart."""
         population = max(int(settings["population"]), self.copies_given)

@@ -27,7 +27,7 @@ RECENT_CYCLES = 16
 
 
 def save(timeline: Timeline, path: Path) -> None:
-    machine, history, setup = timeline.machine, timeline.history, timeline.setup
+    machine, history, setup = timeline.machine, timeline.history, timeline.history.start.setup
     checkpoints = {
         "start": history.start,
         "recent": history.before(machine.shown_cycle - RECENT_CYCLES, machine.position),
@@ -107,11 +107,15 @@ def _check(machine: Machine) -> None:
     signals.ended = ended
 
 
-def _read_machine(save: Save, setup: Setup, label: str, about: Any, same_engine: bool) -> Machine:
+def _read_machine(
+    save: Save, setup: Setup, journal: list[Change], label: str, about: Any, same_engine: bool
+) -> Machine:
     require_within(expect(about["room"], int, "room"), 1, MOST_RULES + 1, "population")
     setup.check_size(about["room"])
     machine = Machine(setup, about["room"])
     machine.changes = expect(about["changes"], int, "changes")
+    if maps := [change.text for change in journal[: machine.changes] if change.kind == "draw"]:
+        machine.enter(setup.redrawn(maps[-1]))
     for name, array in fields(machine.state).items():
         # A field that a later engine has added keeps its starting value.
         if same_engine or save.has(f"{label}/{name}"):
@@ -154,8 +158,8 @@ def load(path: Path) -> Loaded:
         same_engine, states = document["engine"] == engine_fingerprint(), document["states"]
         # Another engine would replay the past differently, so its history starts at the load.
         labels = [label for label in ("start", "recent", "now") if label == "now" or (same_engine and label in states)]
-        machines = {label: _read_machine(save, setup, label, states[label], same_engine) for label in labels}
         journal, curve = _changes(document["journal"]), Curve(_samples(document["curve"]), _samples(document["ghost"]))
+        machines = {label: _read_machine(save, setup, journal, label, states[label], same_engine) for label in labels}
         positions = [machine.position for machine in machines.values()]
         require(
             positions == sorted(positions) and 0 <= positions[0].changes <= positions[-1].changes <= len(journal),

@@ -8,13 +8,14 @@ from itertools import islice
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.events import Event, Events
 from lcs_tui.core.learner import Moment
-from lcs_tui.core.world import Standard
+from lcs_tui.core.world import Standard, World
 from lcs_tui.experiment.breakpoints import Breakpoint
 from lcs_tui.experiment.curve import Curve, Sample, next_point, take_sample
 from lcs_tui.experiment.exam import Examiner
 from lcs_tui.experiment.history import History, Limits, Progress
 from lcs_tui.experiment.journal import Change, apply
 from lcs_tui.experiment.machine import FOR_EVER, Machine, Position
+from lcs_tui.experiment.setup import Setup
 
 WORTH_KEEPING = 10_000
 """Phases."""
@@ -33,7 +34,7 @@ def teacher_is_satisfied(grades: list[float]) -> bool:
 class Timeline:
     def __init__(self, machine: Machine, history: History, curve: Curve, seconds: float = 0.0) -> None:
         self.machine, self.history, self.record = machine, history, curve
-        self.setup, self.learner, self.world = machine.setup, machine.learner, machine.setup.world
+        self.learner = machine.learner
         self.examiner = Examiner(machine)
         self.seconds = seconds
         """CPU time spent learning."""
@@ -45,6 +46,15 @@ class Timeline:
         self._phase_start: int | None = None if machine.clock.steps else 0
         """Where the last phase's events start in the trace; None if that cycle ran untraced."""
         self._plot(self.examiner.standard)
+
+    @property
+    def setup(self) -> Setup:
+        """With the map as it is at this point of the run."""
+        return self.machine.setup
+
+    @property
+    def world(self) -> World:
+        return self.setup.world
 
     def _moved(self, phase_start: int | None) -> None:
         self._phase_start = phase_start
