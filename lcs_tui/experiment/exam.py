@@ -7,7 +7,7 @@ import numpy as np
 
 from lcs_tui.core.bits import pack, words_for
 from lcs_tui.core.driver import drive
-from lcs_tui.core.events import EVERYTHING
+from lcs_tui.core.events import EVERYTHING, Events
 from lcs_tui.core.learner import Moment
 from lcs_tui.core.plug import pin, plug_in
 from lcs_tui.core.random import stream
@@ -131,6 +131,14 @@ class Examiner:
         world, posed = self._pose(situations)
         self._take(plug_in(world), len(situations))
         return posed.meanings[np.arange(len(situations)), world.answers] if posed else world.answers
+
+    def deliberations(self, situations: Sequence[str], kinds: int) -> Events:
+        """The events of those `kinds` while the learner answers one situation after another."""
+        copy, (world, _) = self._copy, self._pose(situations)
+        copy.listen(kinds)
+        self._take(plug_in(world), len(situations))
+        copy.listen(0)
+        return copy.events()
 
     def probe(self, situation: str) -> list[Moment]:
         """Each cycle that the learner takes over one situation."""
