@@ -1,0 +1,147 @@
+"""Commands of the grid: drawing a world, and laying overlays on it."""
+
+from datetime import datetime
+from pathlib import Path
+
+from textual import work
+from textual_fspicker import FileOpen
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.core.world import World
+from lcs_tui.experiment.experiment import Experiment
+from lcs_tui.experiment.opening import Plan
+from lcs_tui.experiment.setup import prepare
+from lcs_tui.formats.files import write_text
+from lcs_tui.formats.worldfiles import WorldSpec, mapped_world
+from lcs_tui.ui.editor import drafts
+from lcs_tui.ui.editor.screen import Editor
+from lcs_tui.ui.editor.sketch import Sheet, Sketch, new_sheet
+from lcs_tui.ui.filing import Filing
+from lcs_tui.ui.overlays import OVERLAYS, available
+from lcs_tui.ui.screens.dialog import Choice, Picker
+from lcs_tui.ui.typeahead import OPENING
+from lcs_tui.worlds.easel import to_page
+from lcs_tui.worlds.easels import EASELS
+
+
+def _sheet_of(experiment: Experiment) -> Sheet | None:
+    """The world as it stands, if it can be drawn."""
+    spec = experiment.setup.spec
+    if not (easel := EASELS.get(spec.kind)):
+        return None
+    if "map" in spec.parameters:
+        return new_sheet(spec.kind, easel.read(spec.parameters["map"]))
+    grid = easel.present(experiment.world, experiment.machine.state.world)
+    return new_sheet(spec.kind, [] if grid is None else [to_page(grid)])
+
+
+class Drawing(Filing):
+    sketch: Sketch | None = None
+    _unfinished: WorldSpec | None = None
+    """The world over which a drawing was closed without being used."""
+    _kept: Sheet | None = None
+
+    @work(group=OPENING)
+    async def action_overlay(self) -> None:
+        names = await self.ask(available)
+        if not names:
+            self.tell("this world has no squares to lay an overlay on")
+            return
+        ring, now = ["", *names], self.engine.view.overlay
+        chosen = ring[(ring.index(now) + 1) % len(ring)] if now in ring else ""
+        self.look(overlay=chosen)
+        self.tell(f"{chosen}: {OVERLAYS[chosen].about}" if chosen else "no overlay")
+
+    # What the editor asks
+
+    def keeps_rules(self, kind: str, world: World) -> bool:
+        setup = self.engine.experiment.setup
+        return kind == setup.spec.kind and setup.fits(world)
+
+    def keep_draft(self) -> None:
+        if self.sketch and self.sketch.sheet.edited and self.sketch.sheet != self._kept:
+            self._kept = self.sketch.sheet
+            try:
+                drafts.keep(self._kept)
+            except InputError as error:
+                self.tell(f"the drawing could not be autosaved: {error}", wrong=True)
+
+    async def _choose(self, note: str) -> bool:
+        present = await self.ask(_sheet_of)
+        choices = [Choice(new_sheet(kind), f"a blank {easel.name}", easel.advice) for kind, easel in EASELS.items()]
+        choices += [Choice(present, "the world as it stands")] * bool(present)
+        choices += [Choice(FileOpen, "a file…", "A map to change or mend.")]
+        for path in drafts.latest():
+            when = datetime.fromtimestamp(path.stat().st_mtime)
+            choices.append(Choice(path, f"your {path.suffix[1:]}", f"Drawn {when:%d %b %H:%M}."))
+        choice = await self.app.push_screen_wait(Picker("Draw", choices, note=note))
+        chosen = choice.value if choice else None
+        if chosen is FileOpen:
+            chosen = await self.app.push_screen_wait(FileOpen(title="Open a map to draw on"))
+        try:
+            sheet = drafts.read(chosen) if isinstance(chosen, Path) else chosen
+        except InputError as error:
+            self.tell(str(error), wrong=True)
+            return False
+        if isinstance(sheet, Sheet):
+            self._take_up(sheet)
+        return isinstance(sheet, Sheet)
+
+    @work(group=OPENING)
+    async def choose_drawing(self) -> None:
+        await self._choose("Nothing is lost: u brings the present drawing back.")
+
+    @work(group=OPENING)
+    async def save_drawing(self) -> None:
+        if sketch := self.sketch:
+            text, suggestion = sketch.sheet.text, Path("drawing" + EASELS[sketch.verdict.kind].suffix)
+            await self._write(f"Save the {sketch.easel.name}", suggestion, lambda _, path: write_text(path, text))
+
+    # The editor
+
+    def _take_up(self, sheet: Sheet) -> None:
+        self.sketch = self.sketch or Sketch(sheet)
+        self.sketch.put(sheet)
+
+    async def _use(self, kind: str, text: str, afresh: bool) -> None:
+        def carry_on(experiment: Experiment) -> bool:
+            fits = kind == setup.spec.kind and setup.fits(setup.spec.redrawn(text).world)
+            if fits and not afresh:
+                experiment.draw(text)
+            return fits
+
+        setup, settings = await self.ask(lambda experiment: (experiment.setup, experiment.settings))
+        if not await self.ask(carry_on, "Redrawing"):
+            await self.begin(lambda: Plan(prepare(mapped_world("drawing", kind, text), seed=setup.seed)))
+        elif afresh:
+            own = {name: value for name, value in settings.items() if value != setup.defaults[name]}
+            spec = setup.spec.redrawn(text)
+            await self.begin(lambda: Plan(prepare(spec, setup.learner_name, seed=setup.seed, settings=own)))
+
+    @work(group=OPENING)
+    async def action_draw(self) -> None:
+        running = self.engine.running and not self.engine.until
+        self.pause()
+        setup, present = await self.ask(lambda experiment: (experiment.setup, _sheet_of(experiment)))
+        resuming = self._unfinished == setup.spec
+        if present and not resuming:
+            self._take_up(present)
+        elif not resuming and not await self._choose(f"{setup.spec.name} has no map, but you can draw a new world."):
+            return
+        assert self.sketch
+        self.app.clear_notifications()
+        heading = "as you left it; n starts another" if resuming else f"{setup.spec.name} · {setup.learner_name} waits"
+        result = await self.app.push_screen_wait(Editor(self.sketch, self, heading))
+        sheet = self.sketch.sheet
+        differs = not present or (sheet.kind, sheet.text) != (present.kind, present.text)
+        self._unfinished = setup.spec if sheet.edited and differs else None
+        if result and (differs or result[1] or "map" not in setup.spec.parameters):
+            try:
+                await self._use(result[0], sheet.text, afresh=result[1])
+                self._unfinished = None
+            except InputError as error:
+                self.tell(str(error), wrong=True)
+        elif self._unfinished:
+            self.tell("the world is unchanged; W takes up your drawing again")
+        self.engine.running = running
+        self.engine.wake()

@@ -1,0 +1,1 @@
+"""The editor of mazes, paths and ponds."""

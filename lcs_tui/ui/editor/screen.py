@@ -1,0 +1,236 @@
+"""The editor's screen. It changes the sketch; the explorer decides what becomes of it."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.core.views import Line, count, figure, line, sentence
+from lcs_tui.core.world import World
+from lcs_tui.ui.canvas import Canvas
+from lcs_tui.ui.commands import Command
+from lcs_tui.ui.editor.sketch import Sketch, Verdict
+from lcs_tui.ui.editor.widgets import Menu, SheetView, square_rows
+from lcs_tui.ui.panes.bars import KeyBar, SentenceBar
+from lcs_tui.worlds.easels import EASELS
+
+MOVES = {
+    **{"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)},
+    **{"home": (-1, -1), "pageup": (-1, 1), "end": (1, -1), "pagedown": (1, 1)},  # as on a number pad
+}
+TOOLS = (
+    ("space", "paint", "click", "dab(False)"),
+    ("⇧ ←↑↓→", "draw", "drag", ""),
+    ("drag", "a piece to move it", "", ""),
+    ("x", "erase", "right drag", "dab(True)"),
+    ("d", "pen down, or up", "", "pen"),
+    ("↖ ↗ ↙ ↘", "home pgup end pgdn", "", ""),
+    ("f", "fill", "", "fill"),
+    ("tab", "next fault", "", "next_fault"),
+    ("< >", "narrower, wider", "", "resize(0, 1)"),
+    ("- +", "shorter, taller", "", "resize(1, 0)"),
+    ("U", "redo", "", "redo"),
+)
+BAR = (
+    Command("enter", "use(False)", "", "use it"),
+    Command("a", "use(True)", "", "start afresh", 2),
+    Command("u", "undo", "", "undo", 1),
+    Command("n", "new", "", "new or open", 1),
+    Command("ctrl+s", "save", "", "save", 1),
+    Command("esc", "close", "", "close"),
+)
+KEYS = {
+    "space": "dab(False)",
+    "x,delete,backspace": "dab(True)",
+    "d": "pen",
+    "f": "fill",
+    "tab": "next_fault",
+    "less_than_sign": "resize(0, -1)",
+    "greater_than_sign": "resize(0, 1)",
+    "minus": "resize(-1, 0)",
+    "plus,equals_sign": "resize(1, 0)",
+    "left_square_bracket": "turn(-1)",
+    "right_square_bracket": "turn(1)",
+    "u,ctrl+z": "undo",
+    "U,ctrl+y": "redo",
+    "enter": "use(False)",
+    "a": "use(True)",
+    "n,o": "new",
+    "ctrl+s": "save",
+    "escape,q,W": "close",
+    **{key: f"move{move}" for key, move in MOVES.items()},
+    **{f"shift+{key}": f"drag{move}" for key, move in MOVES.items()},
+    **{str(place + 1): f"brush({place})" for place in range(9)},
+}
+
+
+class Studio(Protocol):
+    """What the editor asks of the explorer."""
+
+    def keeps_rules(self, kind: str, world: World) -> bool: ...
+    def keep_draft(self) -> None: ...
+    def choose_drawing(self) -> object: ...
+    def save_drawing(self) -> object: ...
+
+
+class Editor(ModalScreen[tuple[str, bool] | None]):
+    """Closes with the kind of world to run and whether to start afresh, or with None."""
+
+    BINDINGS = [Binding(keys, action, show=False) for keys, action in KEYS.items()]
+
+    def __init__(self, sketch: Sketch, studio: Studio, heading: str) -> None:
+        super().__init__()
+        self._sketch, self._studio, self._heading = sketch, studio, heading
+        self._view, self._brushes, self._tools = SheetView(sketch, self.redraw), Menu(), Menu()
+        self._top, self._sentence, self._bar = Canvas("heading"), SentenceBar(), KeyBar()
+        self._top.can_focus = False
+        self._shifted = False
+        """Whether the pen is down only for as long as shift is."""
+
+    def compose(self) -> ComposeResult:
+        yield self._top
+        yield Horizontal(self._view, Vertical(self._brushes, self._tools))
+        yield self._sentence
+        yield self._bar
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)
+
+    def on_screen_resume(self) -> None:
+        self.call_after_refresh(self.redraw)
+
+    def on_unmount(self) -> None:
+        self._studio.keep_draft()  # the pen may be down when the program ends
+
+    # Showing
+
+    def _brush_rows(self) -> list[tuple[Line, str]]:
+        rows = []
+        for place, brush in enumerate(self._sketch.easel.brushes):
+            chosen, (sample,) = brush == self._sketch.brush, square_rows(brush, (1, 3), False, False, False)
+            name = (f" {brush.tile.meaning} ", "chosen" if chosen else "plain")
+            rows.append((line((f"{'▸' if chosen else ' '}{place + 1} ", "key"), sample, " ", name), f"brush({place})"))
+        return rows
+
+    def _tool_rows(self) -> list[tuple[Line, str]]:
+        easel = self._sketch.easel
+        tools = [*TOOLS, *[("[ ]", f"previous, next {easel.name}", "", "turn(1)")] * easel.several]
+        return [
+            (line((f"{keys:>7} ", "key"), does, (f", or {mouse}" * bool(mouse), "dim")), action)
+            for keys, does, mouse, action in tools
+        ]
+
+    def _prospect(self, verdict: Verdict, world: World) -> str:
+        if self._sketch.pen_is_down:
+            return ""  # working out the optimum would slow the stroke
+        standard = world.standard({name: each.default for name, each in world.settings.declared().items()})
+        best = f" The best possible is {figure(standard.optimum)} {standard.unit}." if standard.optimum else ""
+        if self._studio.keeps_rules(verdict.kind, world):
+            return f"{best} Enter puts the learner in it, with the rules that it has."
+        return f"{best} Enter starts a new learner in it; the present run is kept."
+
+    def _comment(self) -> tuple[str, str]:
+        sketch, verdict = self._sketch, self._sketch.verdict
+        if sketch.easel.is_empty(sketch.sheet.page):
+            return sketch.easel.advice, "strong"
+        if not verdict.faults and verdict.world:
+            return f"✓ No faults.{self._prospect(verdict, verdict.world)}", "good"
+        here = next((fault for fault in verdict.faults if sketch.cursor in fault.squares), verdict.faults[0])
+        told = f"{'!' if here.squares else '✗'} {sentence(here.text)}."
+        if verdict.kind != sketch.sheet.kind:
+            return f"{told} Mend it, or press enter to learn it as a {EASELS[verdict.kind].name}.", "warning"
+        if verdict.world:
+            return told + self._prospect(verdict, verdict.world), "warning"
+        others = len(verdict.faults) - 1
+        return told + f" And {count(others, 'more fault')}." * bool(others), "bad"
+
+    def redraw(self) -> None:
+        self._view.draw()
+        self._brushes.styles.height = len(self._sketch.easel.brushes) + 2
+        self._brushes.offer("Brushes", self._brush_rows())
+        self._tools.offer("Keys", self._tool_rows())
+        self._top.show([line((" Drawing", "key"), (f"  {self._heading}", "dim"))])
+        self._sentence.say(*self._comment())
+        self._bar.offer(list(BAR))
+        if not self._sketch.pen_is_down:
+            self._studio.keep_draft()
+
+    def _do(self, change: Callable[[], object], shifted: bool = False) -> None:
+        if self._shifted and not shifted:
+            self._sketch.lift()
+        self._shifted = shifted
+        try:
+            change()
+        except InputError as error:
+            self.redraw()
+            self._sentence.say(f"✗ {sentence(str(error))}.", "bad")
+        else:
+            self.redraw()
+
+    # Drawing
+
+    def action_move(self, down: int, right: int, shifted: bool = False) -> None:
+        row, column = self._sketch.cursor
+        self._do(lambda: self._sketch.move((row + down, column + right)), shifted)
+
+    def action_drag(self, down: int, right: int) -> None:
+        if not self._sketch.pen_is_down:
+            self._sketch.press()
+        self.action_move(down, right, shifted=True)
+
+    def action_dab(self, erasing: bool) -> None:
+        self._sketch.press(erasing)
+        self._do(self._sketch.lift)
+
+    def action_pen(self) -> None:
+        self._do(self._sketch.lift if self._sketch.pen_is_down and not self._shifted else self._sketch.press)
+
+    def action_brush(self, place: int) -> None:
+        for brush in self._sketch.easel.brushes[place : place + 1]:
+            self._do(lambda brush=brush: self._sketch.choose(brush))  # type: ignore[misc]
+
+    def action_fill(self) -> None:
+        self._do(self._sketch.fill)
+
+    def action_resize(self, rows: int, columns: int) -> None:
+        self._do(lambda: self._sketch.resize(rows, columns))
+
+    def action_turn(self, pages: int) -> None:
+        self._do(lambda: self._sketch.turn_to(self._sketch.sheet.at + pages))
+
+    def action_undo(self) -> None:
+        self._do(self._sketch.undo)
+
+    def action_redo(self) -> None:
+        self._do(self._sketch.redo)
+
+    def action_next_fault(self) -> None:
+        sketch = self._sketch
+        sketch.lift()
+        squares = sorted({square for fault in sketch.verdict.faults for square in fault.squares}) or [sketch.cursor]
+        self._do(lambda: sketch.move(next((each for each in squares if each > sketch.cursor), squares[0])))
+
+    # Leaving
+
+    def action_new(self) -> None:
+        self._do(self._sketch.lift)
+        self._studio.choose_drawing()
+
+    def action_save(self) -> None:
+        self._do(self._sketch.lift)
+        self._studio.save_drawing()
+
+    def _leave(self, result: tuple[str, bool] | None) -> None:
+        if self.is_active:  # a held key can ask twice
+            self.dismiss(result)
+
+    def action_use(self, afresh: bool) -> None:
+        self._do(lambda: self._leave((self._sketch.kind_to_run(), afresh)))
+
+    def action_close(self) -> None:
+        self._do(self._sketch.lift)
+        self._leave(None)
