@@ -17,6 +17,7 @@ from lcs_tui.core.errors import InputError
 from lcs_tui.experiment import autosave
 from lcs_tui.experiment.opening import Plan
 from lcs_tui.ui.commands import COMMANDS, bindings
+from lcs_tui.ui.drawing import Drawing
 from lcs_tui.ui.editing import Editing
 from lcs_tui.ui.playing import Playing
 from lcs_tui.ui.screens.dialog import Choice
@@ -27,7 +28,7 @@ from lcs_tui.ui.typeahead import OPENING, TypeAhead
 BEFORE_READY = {"toggle_run", "help", "quit", "next_pane", "zoom"}
 
 
-class Explorer(Playing, Editing, Teaching):
+class Explorer(Playing, Editing, Drawing, Teaching):
     BINDINGS = list(bindings())
 
     def __init__(self, plan: Plan, offer_resume: bool) -> None:

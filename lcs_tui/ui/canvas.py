@@ -15,7 +15,7 @@ from lcs_tui.core.views import Line
 ROLES = (
     *("plain", "dim", "strong", "good", "bad", "warning", "accent", "chosen", "key", "heading", "cursor"),
     *("matched", "winning", "new", "dying", "floor", "water", "wall", "food", "agent", "trail", "hidden", "miss"),
-    *("lit", "tile", "heat1", "heat2", "heat3", "heat4", "ghost", "training"),
+    *("lit", "tile", "heat1", "heat2", "heat3", "heat4", "ghost", "training", "fault", "pointer", "piece"),
 )
 
 

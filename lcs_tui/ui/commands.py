@@ -49,6 +49,7 @@ GROUPS = {
         Command("p", "protect", "Protect the rule from deletion, or stop"),
         Command("m", "post", "Post a message on the board"),
         Command("s", "settings", "Settings and presets", "settings", 9),
+        Command("W", "draw", "Draw a maze, path or pond, even in the middle of a run", "draw", 11),
         Command("F", "freeze", "Freeze the learner, or let it learn again"),
     ),
     "Teach": (
@@ -72,6 +73,7 @@ GROUPS = {
         Command("tab", "next_pane(1)", "Next pane"),
         Command("z", "zoom", "Zoom the pane"),
         Command("v", "words", "Bits or words"),
+        Command("V", "overlay", "Overlay on the grid: policy, value, visits, look-alikes", "overlay", 12),
         Command("g", "graph", "Graph: score, reward, error, rules, generality, grades"),
         Command("/", "filter", "Filter the rules"),
         Command(">", "sort(1)", "Sort by the next column"),

@@ -113,7 +113,7 @@ class Engine:
         self._scores = self._baseline(experiment)
         experiment.before_forgetting = self._keep_branch
         self.experiment, self._autosave, self._saved = experiment, Autosave(experiment), time.monotonic()
-        self._settings, self._scored, self.rival = experiment.settings, (-1, 0.0), None
+        self._terms, self._scored, self.rival = (experiment.settings, experiment.setup.spec), (-1, 0.0), None
         if first:
             gc.freeze()  # numba's many objects live for ever, and scanning them would stall keys for 50 ms
 
@@ -232,8 +232,8 @@ class Engine:
 
     def _show(self) -> None:
         experiment, now = self.experiment, time.monotonic()
-        if experiment.settings != self._settings:
-            self._settings, self._scores = experiment.settings, self._baseline(experiment)
+        if (terms := (experiment.settings, experiment.setup.spec)) != self._terms:
+            self._terms, self._scores = terms, self._baseline(experiment)
         if self._scored[0] != experiment.revision:
             self._scores = replace(self._scores, exact=False, solved=False, figures={})
             # A sample is too dear for every frame and every key; the whole exam follows a rest anyway.

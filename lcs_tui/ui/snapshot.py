@@ -17,6 +17,7 @@ from lcs_tui.experiment.journal import find_slot
 from lcs_tui.experiment.setup import Setup
 from lcs_tui.experiment.telling import draw_world, tell, tell_action
 from lcs_tui.ui.listing import Listing, Order, list_rules
+from lcs_tui.ui.overlays import overlaid
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class View:
     words: bool = True
     order: Order = field(default_factory=Order)
     selected: int | None = None
+    overlay: str = ""
 
 
 @dataclass(frozen=True)
@@ -168,7 +170,7 @@ def take_snapshot(experiment: Experiment, view: View, scores: Scores, running: b
         view.words,
         list_rules(learner, now, view.order, view.words, running and not by_phase),
         learner.board(now, view.words),
-        _picture(experiment, now),
+        overlaid(experiment, _picture(experiment, now), view.overlay),
         _lit(experiment, view.selected),
         Graph(
             scores,

@@ -6,7 +6,7 @@ from textual import events
 
 from lcs_tui.core.views import line
 from lcs_tui.ui.canvas import Canvas, fit
-from lcs_tui.ui.commands import COMMANDS
+from lcs_tui.ui.commands import COMMANDS, Command
 from lcs_tui.ui.snapshot import Snapshot
 
 
@@ -56,7 +56,9 @@ class KeyBar(Canvas, can_focus=False):
         }
         shown = [each._replace(hint=changing.get(each.hint, each.hint)) for each in COMMANDS if each.hint]
         shown = [each._replace(priority=each.game) if is_game and each.game else each for each in shown]
-        shown = [each for each in shown if each.priority >= 0]
+        self.offer([each for each in shown if each.priority >= 0])
+
+    def offer(self, shown: list[Command]) -> None:
         while len(shown) > 2 and sum(len(each.key) + len(each.hint) + 3 for each in shown) > self.size.width:
             shown.remove(max(shown, key=lambda command: command.priority))
         parts, self._stops = [], []

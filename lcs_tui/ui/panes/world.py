@@ -103,7 +103,7 @@ class WorldPane(Pane):
             return min(max(len(picture.lines), picture.height) + 2, most, MOST_TEXT + 2)
         rows, columns = picture.grid.shape
         scale = 2 if 2 * rows + 2 <= most and 4 * columns + 2 <= width else 1
-        return min(scale * rows + 2 + (width >= 44) * (1 + len(picture.lines)), most)
+        return min(scale * rows + 2 + max((width >= 44) * (1 + len(picture.lines)), picture.height), most)
 
     def draw(self, snapshot: Snapshot) -> None:
         picture, world = snapshot.picture, snapshot.setup.world
