@@ -1,4 +1,4 @@
-"""CPU time to solve the multiplexers: `xcs` with its defaults beside xcsf, in one run. Needs the extra `bench`."""
+"""CPU time to solve: `xcs` with its defaults beside xcsf at its fastest, in one run. Needs the extra `bench`."""
 
 import json
 import subprocess
@@ -8,33 +8,43 @@ from statistics import median
 
 from lcs_tui import Experiment
 
-SEEDS = range(101, 106)
-CAP = 200_000
+SEEDS = range(301, 306)
+TABULAR = {"p_dontcare": 0.0, "theta_ea": 10**9, "beta": 1.0}
+BEST = {
+    "mux-11": {"pop_size": 600, "p_dontcare": 0.65, "theta_ea": 12},
+    "mux-20": {"pop_size": 1200, "p_dontcare": 0.65, "theta_ea": 12},
+    "maze4": TABULAR,
+    "maze6": TABULAR,
+}
+"""xcsf's departures from the usual settings in peer.py, as tune_peer.py found them."""
 
 
-def theirs(bits: int, set_subsumption: str) -> list[dict]:
+def theirs(world, settings, seeds=SEEDS, patience=120):
     peer = [sys.executable, str(Path(__file__).with_name("peer.py"))]
     return [
-        json.loads(subprocess.check_output([*peer, str(bits), str(seed), set_subsumption, str(CAP)])) for seed in SEEDS
+        json.loads(subprocess.check_output([*peer, json.dumps([world, seed, settings, patience])])) for seed in seeds
     ]
 
 
-def ours(bits: int) -> list[dict]:
-    runs = [Experiment.open(f"mux-{bits}", seed=seed) for seed in SEEDS]
+def ours(world):
+    runs = [Experiment.open(world, seed=seed) for seed in SEEDS]
     for run in runs:
-        run.train(CAP, until_solved=True)
+        run.train(10**6, until_solved=True)
     return [run.report() for run in runs]
 
 
-def middle(runs: list[dict], key: str) -> float:
-    assert all(run["solved"] for run in runs), "a run was not solved, so its time means nothing"
-    return median(run[key] for run in runs)
+def middle(runs, key):
+    """A run that was never solved counts as slower than any other."""
+    return median(run[key] if run["solved"] else float("inf") for run in runs)
+
+
+def main():
+    print("| World | xcsf trials | xcsf seconds | Our trials | Our seconds | Times sooner |\n|---|---|---|---|---|---|")
+    for world, settings in BEST.items():
+        cells = [(middle(runs, "trials"), middle(runs, "seconds")) for runs in (theirs(world, settings), ours(world))]
+        figures = " | ".join(f"{trials:,.0f} | {seconds:.3g}" for trials, seconds in cells)
+        print(f"| `{world}` | {figures} | {cells[0][1] / cells[1][1]:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
-    print("| World | xcsf trials | xcsf seconds | Our trials | Our seconds | Times sooner |\n|---|---|---|---|---|---|")
-    for bits in (11, 20):
-        peer = min((theirs(bits, switch) for switch in ("on", "off")), key=lambda runs: middle(runs, "seconds"))
-        cells = [(middle(runs, "trials"), middle(runs, "seconds")) for runs in (peer, ours(bits))]
-        figures = " | ".join(f"{trials:,.0f} | {seconds:.3g}" for trials, seconds in cells)
-        print(f"| `mux-{bits}` | {figures} | {cells[0][1] / cells[1][1]:.0f} |", flush=True)
+    main()

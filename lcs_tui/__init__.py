@@ -7,11 +7,17 @@ if TYPE_CHECKING:
     from lcs_tui.core.errors import InputError
     from lcs_tui.experiment.breakpoints import Breakpoint
     from lcs_tui.experiment.experiment import Experiment
+    from lcs_tui.experiment.sweeps.sweep import sweep
 
 __version__ = "0.1.0"
-__all__ = ["Breakpoint", "Experiment", "InputError", "__version__"]
+__all__ = ["Breakpoint", "Experiment", "InputError", "__version__", "sweep"]
 
-_HOMES = {"Experiment": "experiment.experiment", "Breakpoint": "experiment.breakpoints", "InputError": "core.errors"}
+_HOMES = {
+    "Experiment": "experiment.experiment",
+    "Breakpoint": "experiment.breakpoints",
+    "InputError": "core.errors",
+    "sweep": "experiment.sweeps.sweep",
+}
 
 
 def __getattr__(name: str) -> Any:

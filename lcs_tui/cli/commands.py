@@ -15,6 +15,7 @@ from lcs_tui.core.errors import InputError, place, quote, unknown
 
 if TYPE_CHECKING:
     from lcs_tui.experiment.opening import Plan
+    from lcs_tui.experiment.sweeps.results import Results
 
 FIRST_WORLD = "path"
 FILE = click.Path(path_type=Path, readable=False)
@@ -79,13 +80,16 @@ def lcs() -> None:
 def open_explorer(source: str | None, **options: Any) -> int:
     """Open the explorer, paused. The word `open` can be left out."""
     bare = source is None and all(value in (None, (), False) for value in options.values())
-    plan = make_plan(source or FIRST_WORLD, **options)
+    return start_explorer(make_plan(source or FIRST_WORLD, **options), offer_resume=bare)
+
+
+def start_explorer(plan: "Plan", offer_resume: bool = False, race: "Results | None" = None) -> int:
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("the explorer needs a terminal; `lcs run` works without one")
 
     from lcs_tui.ui.app import explore
 
-    saved, status, compiling = explore(plan, offer_resume=bare)
+    saved, status, compiling = explore(plan, offer_resume, race)
     if saved:
         click.echo(f"The run is saved. To resume it: lcs {shlex.quote(str(saved))}")
     if compiling:
@@ -132,6 +136,45 @@ def run(
     from lcs_tui.cli.headless import Job
 
     return Job(trials, until_solved, save, curve, as_json, trace, teacher).run(make_plan(source, **options), source)
+
+
+@lcs.command()
+@click.argument("source")
+@experiment_options
+@click.option("--seeds", type=int, default=10, show_default=True, metavar="N", help="That many, from --seed up.")
+@click.option("--trials", type=int, metavar="N", help="The length of each run.")
+@click.option("--until-solved", is_flag=True, help="Stop each run once it is solved; --trials is the cap.")
+@click.option("--out", type=FILE, metavar="FILE", help="Write a row for each run as CSV, and the curves beside it.")
+@click.option("--figure", type=FILE, metavar="FILE", help="Draw the curves as PDF, SVG or PNG.")
+@click.option("--workers", "--jobs", type=int, metavar="N", help="How many processes.  [default: one a core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+@click.option("--explore", is_flag=True, help="Then show it in the explorer, where any run can be opened.")
+def sweep(
+    source: str,
+    learner: str | None,
+    preset: str | None,
+    settings: tuple[str, ...],
+    seed: int | None,
+    seeds: int,
+    explore: bool,
+    **options: Any,
+) -> int:
+    """Run many seeds, learners and settings on all cores.
+
+    --learner, --preset and the values of --set take lists with commas. The same command resumes an interrupted sweep.
+    """
+    from lcs_tui.cli.sweeping import run_sweep
+    from lcs_tui.experiment.sweeps.grid import split_choices
+
+    learners, presets = ((names or "").replace(",", " ").split() for names in (learner, preset))
+    first = 1 if seed is None else seed
+    grid = {"learners": learners, "presets": presets, "settings": split_choices(settings)}
+    results = run_sweep(source, seeds=range(first, first + seeds), **grid, **options)
+    if results is None:
+        return 130
+    if explore:
+        start_explorer(results.jobs[0].make(seed=first), race=results)
+    return int(any(outcome.error for outcome in results.outcomes.values()))
 
 
 @lcs.command()

@@ -94,14 +94,20 @@ class Settings(Record):
         }
 
 
-def parse_settings(declared: Mapping[str, Setting], given: Mapping[str, object]) -> dict[str, Value]:
-    """Checks `given`, whose keys are names or the papers' symbols."""
+def setting_named(declared: Mapping[str, Setting], key: str) -> str | None:
+    """The setting that `key` means: its name, or the paper's symbol."""
+    if key in declared:
+        return key
     names = {
-        key.casefold(): name for name, each in declared.items() for key in (name, each.symbol, each.spelled) if key
+        word.casefold(): name for name, each in declared.items() for word in (name, each.symbol, each.spelled) if word
     }
+    return names.get(key.strip().casefold().replace("-", "_"))
+
+
+def parse_settings(declared: Mapping[str, Setting], given: Mapping[str, object]) -> dict[str, Value]:
     values = {}
     for key, value in given.items():
-        name = names.get(key.strip().casefold().replace("-", "_"))
+        name = setting_named(declared, key)
         if name is None:
             raise unknown("setting", key, declared)
         values[name] = declared[name].parse(name, value)

@@ -4,10 +4,12 @@ import asyncio
 import os
 import signal
 import sys
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual import work
 from textual.app import SystemCommand
@@ -19,20 +21,24 @@ from lcs_tui.experiment.opening import Plan
 from lcs_tui.ui.commands import COMMANDS, bindings
 from lcs_tui.ui.editing import Editing
 from lcs_tui.ui.playing import Playing
+from lcs_tui.ui.racing import Racing
 from lcs_tui.ui.screens.dialog import Choice
 from lcs_tui.ui.screens.help import Help
 from lcs_tui.ui.teaching import Teaching
 from lcs_tui.ui.typeahead import OPENING, TypeAhead
 
+if TYPE_CHECKING:
+    from lcs_tui.experiment.sweeps.results import Results
+
 BEFORE_READY = {"toggle_run", "help", "quit", "next_pane", "zoom"}
 
 
-class Explorer(Playing, Editing, Teaching):
+class Explorer(Playing, Racing, Editing, Teaching):
     BINDINGS = list(bindings())
 
-    def __init__(self, plan: Plan, offer_resume: bool) -> None:
+    def __init__(self, plan: Plan, offer_resume: bool, race: "Results | None") -> None:
         super().__init__()
-        self._plan, self._offer_resume = plan, offer_resume
+        self._plan, self._offer_resume, self.race = plan, offer_resume, race
         self.opening = f"{plan.setup.spec.name} · {plan.setup.learner_name}"
 
     def on_mount(self) -> None:
@@ -48,6 +54,7 @@ class Explorer(Playing, Editing, Teaching):
                 "Resume your last run?", latest, Choice("afresh", "start afresh", "O lists every run that you left.")
             )
         await starting
+        await self.show_race()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.engine.ready or action in BEFORE_READY
@@ -63,9 +70,9 @@ class ExplorerApp(TypeAhead):
     CSS_PATH = "explorer.tcss"
     TITLE = "lcs"
 
-    def __init__(self, plan: Plan, offer_resume: bool = False) -> None:
+    def __init__(self, plan: Plan, offer_resume: bool = False, race: "Results | None" = None) -> None:
         super().__init__()
-        self._arguments = plan, offer_resume
+        self._arguments = plan, offer_resume, race
         self.explorer: Explorer
         if "TEXTUAL_THEME" not in os.environ:
             self.theme = "tokyo-night"
@@ -95,10 +102,14 @@ class ExplorerApp(TypeAhead):
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
 
 
-def explore(plan: Plan, offer_resume: bool) -> tuple[Path | None, int, bool]:
+def explore(plan: Plan, offer_resume: bool, race: "Results | None") -> tuple[Path | None, int, bool]:
     """Runs the explorer. Returns the autosave, the exit status, and whether the engine is still compiling."""
     sys.setswitchinterval(0.001)  # so that a key need not wait long for the engine's thread
-    app = ExplorerApp(plan, offer_resume)
+    app = ExplorerApp(plan, offer_resume, race)
     app.run()
     engine = app.explorer.engine
-    return engine.close(), app.return_code or 0, engine.alive
+    return (
+        engine.close(),
+        app.return_code or 0,
+        engine.alive or any(each.name == "race" for each in threading.enumerate()),
+    )

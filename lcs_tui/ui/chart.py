@@ -18,6 +18,10 @@ class Series(NamedTuple):
     y: Sequence[float]
     role: str
     dotted: bool = False
+    band: tuple[Array, Array] | None = None
+    """Its low and high edges, evenly spaced from its first x to its last."""
+    mark: str = ""
+    """A glyph to know it by."""
 
 
 class Level(NamedTuple):
@@ -48,6 +52,7 @@ class Chart:
     def __post_init__(self) -> None:
         self.series = [self._thinned(each) for each in self.series]
         values = [y for each in self.series for y in each.y] + [level.y for level in self.levels] or [0.0]
+        values += [y for each in self.series if each.band for y in (each.band[0].min(), each.band[1].max())]
         self.low, self.high = min(values), max(values)
         if self.high - self.low <= 1e-9 * abs(self.high):
             self.low, self.high = min(self.low, 0), max(self.high, 1)
@@ -94,6 +99,14 @@ class Chart:
                 dots[min(row, before + 1) : max(row, before - 1) + 1, column] = True
         return np.asarray((dots.reshape(self.height, 4, -1, 2) * _DOTS[:, None, :]).sum(axis=(1, 3)))
 
+    def _shade(self, series: Series, cells: list[list[tuple[str, str]]]) -> None:
+        for column in range(self.column_of(series.x[-1]) - self.margin + 1) if series.band else ():
+            share = self.x_at(column + self.margin) / max(series.x[-1], 1)
+            edges = (float(np.interp(share, np.linspace(0, 1, len(edge)), edge)) for edge in series.band or ())
+            bottom, top = (int(self._dot_row(edge)) // 4 for edge in edges)
+            for row in range(top, bottom + 1) if top < bottom else ():
+                cells[row][column] = ("░", series.role)
+
     def lines(self, uprights: Sequence[tuple[float, str, str]] = ()) -> list[Line]:
         """Later series cover earlier ones. An upright is an x, a glyph for the empty cells there, and a role."""
         cells = [[(" ", "plain")] * self.columns for _ in range(self.height)]
@@ -103,11 +116,18 @@ class Chart:
         for x, glyph, role in uprights:
             for row in cells:
                 row[self.column_of(x) - self.margin] = (glyph, role)
+        for series in self.series:
+            self._shade(series, cells)
         for series in (each for each in self.series if len(each.x)):
             codes = self._plot(series)
             drawn |= (codes > 0) & (not series.dotted)
             for y, x in np.argwhere(codes).tolist():
                 cells[y][x] = (chr(0x2800 + codes[y, x]), series.role)
+        for place, series in enumerate(each for each in self.series if each.mark):
+            # At different places, since lines often end together.
+            x = series.x[-1] * (0.9 - 0.13 * place) % max(series.x[-1], 1)
+            row = int(self._dot_row(float(np.interp(x, series.x, series.y)))) // 4
+            cells[row][self.column_of(x) - self.margin] = (series.mark, series.role)
         for level in self.levels:
             self._label(level, cells, drawn)
         axis = {0: brief(self.high), self.height - 1: brief(self.low)}

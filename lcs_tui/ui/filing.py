@@ -10,6 +10,7 @@ from textual import work
 from textual_fspicker import FileOpen
 
 from lcs_tui.core.errors import InputError, printable
+from lcs_tui.core.settings import Value
 from lcs_tui.experiment import autosave
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.opening import Plan, plan
@@ -95,6 +96,14 @@ class Filing(Panels):
         if source:
             await self.begin(lambda: plan(os.path.expanduser(str(source).strip())))  # noqa: PTH111 (Path's raises)
 
+    @staticmethod
+    def own_world_settings(experiment: Experiment) -> dict[str, Value]:
+        """Those that the user has changed. Another learner may come with other defaults for the rest."""
+        settings, setup = experiment.settings, experiment.setup
+        return {
+            name: settings[name] for name in setup.world.settings.declared() if settings[name] != setup.defaults[name]
+        }
+
     @work(group=OPENING)
     async def action_learner(self) -> None:
         self.pause()
@@ -102,12 +111,7 @@ class Filing(Panels):
         fitting = [learner for learner in LEARNERS.values() if not learner.refusal(setup.world.interface)]
         choices = [Choice(learner.name, learner.name, learner.about) for learner in fitting]
         if choice := await self.app.push_screen_wait(Picker("Start again with", choices, setup.learner_name, KEPT)):
-            settings = await self.ask(lambda experiment: experiment.settings)
-            worlds = {
-                name: settings[name]
-                for name in setup.world.settings.declared()
-                if settings[name] != setup.defaults[name]
-            }
+            worlds = await self.ask(self.own_world_settings)
             await self.begin(lambda: Plan(prepare(setup.spec, str(choice.value), seed=setup.seed, settings=worlds)))
 
     @work(group=OPENING)

@@ -1,0 +1,113 @@
+"""The runs that a sweep asks for. Every mistake shows here, before any of them starts."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from lcs_tui.core.compiled import engine_fingerprint
+from lcs_tui.core.errors import InputError, quote, unknown
+from lcs_tui.core.settings import parse_settings, setting_named, show
+from lcs_tui.experiment.opening import Plan
+from lcs_tui.experiment.setup import LARGEST_SEED
+
+MOST_RUNS = 100_000
+MOST_CONTENDERS = 1_000
+
+
+class Job(NamedTuple):
+    """One run. `make` and the rest can be sent to another process."""
+
+    contender: str
+    preset: str | None
+    seed: int
+    trials: int
+    until_solved: bool
+    make: Callable[..., Plan]
+    identity: str
+    """A hash of all that decides the contender's runs."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.identity}-{self.seed}"
+
+
+def split_choices(assignments: Sequence[str]) -> dict[str, list[str]]:
+    """From the texts NAME=A,B."""
+    choices: dict[str, list[str]] = {}
+    for each in assignments:
+        name, _, values = each.partition("=")
+        if not values.strip(", "):
+            raise InputError(f"a setting to sweep is written NAME=A,B, not {quote(each)}")
+        choices.setdefault(name.strip(), []).extend(value.strip() for value in values.split(",") if value.strip())
+    return choices
+
+
+@dataclass(frozen=True)
+class Grid:
+    make: Callable[..., Plan]
+    """Takes `learner`, `preset`, `settings` and `seed`, like `plan`."""
+    learners: Sequence[str | None]
+    presets: Sequence[str | None]
+    settings: Mapping[str, Sequence[object]]
+    seeds: range
+    trials: int | None = None
+    until_solved: bool = False
+
+    def _check(self) -> None:
+        if not (self.seeds and 0 <= self.seeds.start <= self.seeds.stop - 1 <= LARGEST_SEED):
+            raise InputError(f"a sweep needs at least one seed, and seeds from 0 to {LARGEST_SEED:,}")
+        if self.trials is not None and self.trials < 0:
+            raise InputError(f"trials cannot be negative: {self.trials}")
+        contenders = len(self.learners) * len(self.presets) * prod(map(len, self.settings.values()))
+        if contenders > MOST_CONTENDERS or contenders * (self.seeds.stop - self.seeds.start) > MOST_RUNS:
+            raise InputError(f"a sweep can have at most {MOST_CONTENDERS:,} combinations and {MOST_RUNS:,} runs")
+
+    def _contenders(self) -> dict[str, tuple[str | None, Callable[..., Plan]]]:
+        """A preset or setting applies to the learners that have it, and some learner must."""
+        plans = [self.make(learner=learner) for learner in self.learners]
+        if any(each.saved for each in plans):
+            raise InputError(
+                "a save has one seed and one learner; sweep its world, with --from to start from its rules"
+            )
+        setups = [each.setup for each in plans]
+        declared = {name: each for setup in setups for name, each in setup.declared.items()}
+        for key in self.settings:
+            if not any(setting_named(setup.declared, key) for setup in setups):
+                raise unknown("setting", key, declared)
+        presets = {name for setup in setups for name in setup.presets}
+        for preset in set(self.presets) - presets - {None}:
+            raise unknown("preset", str(preset), presets)
+        contenders = {}
+        for setup in setups:
+            own = {key: values for key, values in self.settings.items() if setting_named(setup.declared, key)}
+            for preset, *values in product(
+                [each for each in self.presets if each in setup.presets] or [None], *own.values()
+            ):
+                chosen = parse_settings(setup.declared, dict(zip(own, values, strict=True)))
+                varied = {setting_named(setup.declared, key) for key in own if len(own[key]) > 1}
+                words = [
+                    setup.learner_name,
+                    preset,
+                    *(f"{name}={show(chosen[name])}" for name in chosen if name in varied),
+                ]
+                make = partial(self.make, learner=setup.learner_name, preset=preset, settings=chosen)
+                contenders[" ".join(filter(None, words))] = preset, make
+        return contenders
+
+    def jobs(self) -> list[Job]:
+        """Seed by seed, so that an unfinished sweep is a fair one."""
+        self._check()
+        firsts = []
+        for contender, (preset, make) in self._contenders().items():
+            setup = make().setup
+            trials = setup.world.trials if self.trials is None else self.trials
+            facts = [vars(replace(setup.spec)), setup.learner_name, setup.settings, setup.rules, setup.frozen]
+            facts += [contender, trials, self.until_solved, engine_fingerprint()]
+            identity = hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()[:20]
+            firsts.append(Job(contender, preset, 0, trials, self.until_solved, make, identity))
+        return [first._replace(seed=seed) for seed in self.seeds for first in firsts]

@@ -1,0 +1,48 @@
+"""A sweep's learning curves as a figure for a paper."""
+
+from importlib.util import find_spec
+from itertools import cycle
+from pathlib import Path
+
+from lcs_tui.core.errors import InputError
+from lcs_tui.experiment.sweeps.results import FEWEST_FOR_INTERVAL, Results
+from lcs_tui.formats.files import check_writable, replacing
+
+SUFFIXES = (".pdf", ".svg", ".png")
+STYLE = {
+    "font.size": 8,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+
+
+def check_figure(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{path}: a figure's name must end in {', '.join(SUFFIXES)}")
+    if not find_spec("matplotlib"):
+        raise InputError("a figure needs the extra: pip install 'lcs-tui[plot]'")
+    check_writable(path)
+
+
+def write_figure(results: Results, path: Path) -> None:
+    import matplotlib.style
+    from matplotlib.figure import Figure
+
+    report, seeds = results.sample, min(len(runs) for runs in results.contenders().values() if runs)
+    with matplotlib.style.context(["tableau-colorblind10", STYLE]):
+        figure = Figure((3.5, 2.5), layout="constrained")  # one column of a journal
+        axes = figure.subplots()
+        # Dashes keep the lines apart in grey print.
+        for (name, (trials, score)), dashes in zip(results.bands().items(), cycle(["-", "--", "-.", ":"])):
+            (drawn,) = axes.plot(trials, score.median, dashes, label=name, linewidth=1.2)
+            axes.fill_between(trials, score.low, score.high, color=drawn.get_color(), alpha=0.2, linewidth=0)
+        if report["optimum"] is not None:
+            axes.axhline(report["optimum"], color="grey", linewidth=0.6, zorder=0, label="optimum")
+        spread = "95% interval" if seeds >= FEWEST_FOR_INTERVAL else "range"
+        axes.set_title(f"{report['world']}: median and {spread} over {seeds} seeds", fontsize=8)
+        axes.set(xlabel="trials", ylabel=report["unit"], xmargin=0)
+        axes.legend(frameon=False)
+        with replacing(path) as file:
+            figure.savefig(file, format=path.suffix[1:].lower(), dpi=300)

@@ -1,0 +1,13 @@
+async def test_a_race_shows_its_contenders_and_opens_any_run(explore):
+    async with explore("mux-6", size=(80, 24)) as user:
+        await user.press("N")
+        await user.type("xsc")
+        await user.sees("Unknown learner or preset")
+        await user.type("default textbook seeds=2 trials=300")
+        await user.sees("4 runs of 300 trials")
+        await user.press("enter")
+        await user.sees("4 of 4 runs", "▲ xcs textbook", "xcs default · seed 2")
+        await user.press("end", "enter")
+        await user.sees("seed 2", "trial 300", "paused")
+        raced = user.explorer.race.rows()[-1]
+        assert (raced["contender"], raced["state"]) == ("xcs textbook", user.experiment.state_hash())
