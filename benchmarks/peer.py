@@ -30,9 +30,9 @@ def new_model(bits, actions, seed, settings):
     return xcsf.XCS(**sizes, omp_num_threads=1, random_state=seed, pop_init=False, **parts, **settings)
 
 
-def greedy(model, situations, actions):
+def greedy(model, situations):
     """With `cover` given, looking makes no rules."""
-    return model.predict(situations, cover=np.zeros(actions)).argmax(axis=1)
+    return model.predict(situations, cover=np.zeros(1)).argmax(axis=1)
 
 
 class Multiplexer:
@@ -59,7 +59,7 @@ class Multiplexer:
 
     def solved(self):
         parts = np.split(self.exam, [cut for cut in 32 * 2 ** np.arange(12) if cut < len(self.exam)])
-        return all((greedy(self.model, part.astype(float), 2) == self.answers(part)).all() for part in parts)
+        return all((greedy(self.model, part.astype(float)) == self.answers(part)).all() for part in parts)
 
 
 class Maze:
@@ -84,7 +84,7 @@ class Maze:
         return time.process_time() - started
 
     def solved(self):
-        policy, squares, steps = greedy(self.model, np.array(self.views), 8), self.maze.starts, 0
+        policy, squares, steps = greedy(self.model, np.array(self.views)), self.maze.starts, 0
         for _ in range(50):
             squares = squares[~self.maze.food[squares]]
             squares, steps = self.maze.moves[squares, policy[squares]], steps + len(squares)

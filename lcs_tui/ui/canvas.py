@@ -16,6 +16,7 @@ ROLES = (
     *("plain", "dim", "strong", "good", "bad", "warning", "accent", "chosen", "key", "heading", "cursor"),
     *("matched", "winning", "new", "dying", "floor", "water", "wall", "food", "agent", "trail", "hidden", "miss"),
     *("lit", "tile", "heat1", "heat2", "heat3", "heat4", "ghost", "training"),
+    *(f"band-{role}" for role in ("accent", "warning", "good", "bad", "matched", "plain")),
 )
 
 

@@ -19,7 +19,7 @@ class Series(NamedTuple):
     role: str
     dotted: bool = False
     band: tuple[Array, Array] | None = None
-    """Its low and high edges, evenly spaced from its first x to its last."""
+    """Its low and high edges, evenly spaced from its first x to its last. The role `band-ROLE` tints it."""
     mark: str = ""
     """A glyph to know it by."""
 
@@ -105,7 +105,8 @@ class Chart:
             edges = (float(np.interp(share, np.linspace(0, 1, len(edge)), edge)) for edge in series.band or ())
             bottom, top = (int(self._dot_row(edge)) // 4 for edge in edges)
             for row in range(top, bottom + 1) if top < bottom else ():
-                cells[row][column] = ("░", series.role)
+                glyph, role = cells[row][column]
+                cells[row][column] = glyph, f"{role.split()[0]} band-{series.role}"
 
     def lines(self, uprights: Sequence[tuple[float, str, str]] = ()) -> list[Line]:
         """Later series cover earlier ones. An upright is an x, a glyph for the empty cells there, and a role."""
@@ -116,8 +117,6 @@ class Chart:
         for x, glyph, role in uprights:
             for row in cells:
                 row[self.column_of(x) - self.margin] = (glyph, role)
-        for series in self.series:
-            self._shade(series, cells)
         for series in (each for each in self.series if len(each.x)):
             codes = self._plot(series)
             drawn |= (codes > 0) & (not series.dotted)
@@ -130,6 +129,8 @@ class Chart:
             cells[row][self.column_of(x) - self.margin] = (series.mark, series.role)
         for level in self.levels:
             self._label(level, cells, drawn)
+        for series in self.series:
+            self._shade(series, cells)
         axis = {0: brief(self.high), self.height - 1: brief(self.low)}
         return [
             line(

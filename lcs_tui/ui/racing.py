@@ -55,7 +55,7 @@ class Racing(Filing):
         if self.race:
             choices = [Choice(True, "the last race"), Choice(False, "a new race")]
             if not (choice := await self.app.push_screen_wait(Picker("Show", choices))):
-                return None
+                return
             if choice.value:
                 await self.show_race()
                 return

@@ -93,10 +93,21 @@ class Results:
             rows.append([name, str(len(runs)), told(scores), told(solving), unsolved, seconds])
         return rows
 
-    def summary_lines(self) -> list[str]:
-        rows = self.summary()
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows]
+    def summary_lines(self, room: int = 1000) -> list[str]:
+        """Where `room` is short, the least telling columns go, and then the start of the names."""
+        columns = dict(enumerate(zip(*self.summary(), strict=True)))
+        widths = {place: max(map(len, column)) for place, column in columns.items()}
+        for place in (5, 1, 4):
+            if sum(widths.values()) + 2 * (len(widths) - 1) > room:
+                del widths[place]
+        names = max(widths[0] + min(room - sum(widths.values()) - 2 * (len(widths) - 1), 0), 8)
+        del widths[0]
+        return [
+            "  ".join(
+                [name[-names:].ljust(names), *(columns[place][row].rjust(width) for place, width in widths.items())]
+            )
+            for row, name in enumerate(columns[0])
+        ]
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each run. A setting or figure that shares a name with a key of the report gets a prefix."""

@@ -43,7 +43,7 @@ class Track(Canvas, can_focus=False):
             for name, (trials, score) in results.bands().items()
         ]
         levels = [Level(best, f"best {figure(best)}", "dim") for best in [report["optimum"]] if best is not None]
-        heading, *rows = results.summary_lines()
+        heading, *rows = results.summary_lines(self.size.width - 2)
         table = [line((f"{LANES[role]} ", role), row) for role, row in zip(lanes.values(), rows, strict=True)]
         right, table = max(each.x[-1] for each in series), table[: max(self.size.height // 2 - 2, 1)]
         chart = Chart(series, levels, 0, right, self.size.width, max(self.size.height - len(table) - 3, 2))
