@@ -29,6 +29,8 @@ class Interface:
     in_words: bool = True
     """Whether rules read better in words than in bits."""
     seats: int = 1
+    hidden_state: bool = False
+    """Whether the situation alone can be too little to tell the best action."""
 
     @property
     def bits(self) -> int:
@@ -93,6 +95,10 @@ class World(ABC):
     def defaults(self) -> dict[str, Value]:
         """The settings whose default depends on the world's size."""
         return {}
+
+    def for_seed(self, seed: int) -> tuple[str, dict[str, Any]] | None:
+        """The kind and the `[world]` table of the world to use in its place, if it is drawn from the run's seed."""
+        return None
 
     @abstractmethod
     def new_state(self, settings: Mapping[str, Value]) -> Any:

@@ -130,7 +130,9 @@ def prepare(
 ) -> Setup:
     """Settings come from the defaults, then the world's file, an `inherited` learner, the preset and the user."""
     with place(spec.name):
-        _ = spec.world
+        drawn = spec.world.for_seed(seed)
+    if drawn:
+        spec = replace(spec, kind=drawn[0], parameters=drawn[1])
     name = learner.lower() if learner else spec.default_learner
     text, values = inherited or (spec.advice.get(name, {}).get("rules"), {})
     setup = Setup(spec, name, seed, rules=text if rules is None else read_text(Path(rules)), frozen=freeze)
