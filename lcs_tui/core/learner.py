@@ -89,6 +89,11 @@ class Learner(ABC):
             return "it does not play games against an opponent"
         return cls.objection(interface)
 
+    @classmethod
+    def shaped(cls, interface: Interface, settings: Mapping[str, Value]) -> "Learner":
+        """The learner that the `fixed` ones among `settings` call for."""
+        return cls(interface)
+
     def defaults(self) -> dict[str, Value]:
         """The settings whose default depends on the world's size."""
         return {}

@@ -22,6 +22,8 @@ class Setting:
     high: float = 1
     symbol: str = ""
     choices: tuple[str, ...] = ()
+    fixed: bool = False
+    """Whether it shapes the rules, so that a change takes a new run."""
 
     @property
     def options(self) -> tuple[str, ...]:

@@ -77,6 +77,8 @@ def _write_rule(machine: Machine, change: Change) -> None:
 
 def _configure(machine: Machine, change: Change) -> None:
     values = parse_settings(machine.setup.declared, change.values)
+    for name in values.keys() & machine.setup.fixed.keys():
+        raise InputError(f"{name} shapes the rules, so it can be set only when a run starts")
     if "population" in values:
         machine.setup.check_size(int(values["population"]))
         if (protected := machine.population.rules["protected"].sum()) > values["population"]:

@@ -25,7 +25,7 @@ def parse_hint(machine: Machine, text: str) -> tuple[int, int, int]:
             raise InputError(f"the marks {quote(text)} have {len(text)} positions; the answer has {width}")
         right, wrong = (int("".join("01"[mark == wanted] for mark in text), 2) for wanted in "+-")
         return right, wrong, -1
-    shown = machine.learner.vocabulary.parse_action(text)
+    shown = machine.setup.world.interface.vocabulary.parse_action(text)
     wrong = (shown ^ given) * bool(width)
     return (2**width - 1) ^ wrong, wrong, shown
 

@@ -41,7 +41,7 @@ class Setup:
             raise unknown("learner", self.learner_name, LEARNERS)
         if objection := LEARNERS[self.learner_name].refusal(self.world.interface):
             raise InputError(f"{self.learner_name} cannot run in {self.spec.name}: {objection}")
-        return LEARNERS[self.learner_name](self.world.interface)
+        return LEARNERS[self.learner_name].shaped(self.world.interface, self.settings)
 
     @cached_property
     def given(self) -> list[RuleSpec]:
@@ -50,6 +50,11 @@ class Setup:
     @cached_property
     def declared(self) -> dict[str, Setting]:
         return self.learner.settings.declared() | self.world.settings.declared()
+
+    @cached_property
+    def fixed(self) -> dict[str, Value]:
+        """The settings that shape the rules. A save from before one existed has its base value."""
+        return {name: self.settings.get(name, each.default) for name, each in self.declared.items() if each.fixed}
 
     @cached_property
     def suggested(self) -> dict[str, Value]:
@@ -80,7 +85,7 @@ class Setup:
     def checked(self) -> "Setup":
         if not isinstance(self.seed, int) or not 0 <= self.seed <= LARGEST_SEED:
             raise InputError(f"the seed must be a whole number from 0 to {LARGEST_SEED:,}, not {quote(self.seed)}")
-        self.settings.update(self.defaults | parse_settings(self.declared, self.settings))
+        self.settings.update(self.defaults | parse_settings(self.declared, self.fixed | self.settings))
         self.check_size(int(self.settings["population"]))
         if (needed := self.copies_given) > int(self.settings["population"]):
             raise InputError(f"the {needed:,} given rules do not fit a population of {self.settings['population']:,}")
@@ -137,6 +142,8 @@ def prepare(
     text, values = inherited or (spec.advice.get(name, {}).get("rules"), {})
     setup = Setup(spec, name, seed, rules=text if rules is None else read_text(Path(rules)), frozen=freeze)
     chosen = parse_settings(setup.declared, settings or {})
+    wanted = setup.defaults | values | (setup.preset(preset) if preset else {}) | chosen
+    setup = replace(setup, settings={key: wanted[key] for key in setup.fixed})
     setup.settings.update(setup.defaults | values | (setup.preset(preset) if preset else {}))
     with place(rules or f"the starter rules of {spec.name}"):
         setup.settings["population"] = max(int(setup.settings["population"]), setup.copies_given)

@@ -86,6 +86,7 @@ def _check(machine: Machine) -> None:
     setup, run, clock = machine.setup, machine.run, machine.clock
     interface, settings = setup.world.interface, parse_settings(setup.declared, machine.settings)
     require(machine.population.census.rules <= int(settings["population"]) <= machine.room, "population")
+    require(all(settings[name] == value for name, value in setup.fixed.items()), "settings")
     require_within([clock.phase, clock.ran], 0, len(machine.learner.phases), "phase")
     require(0 <= clock.trials <= clock.cycles <= clock.steps < 2**60 and not clock.examining, "clock")
     require_within(run.port.signals.action, 0, interface.actions, "action")
@@ -98,7 +99,7 @@ def _check(machine: Machine) -> None:
     require_within(run.port.signals.required, -1, interface.actions, "action")
     require(0 <= run.port.signals.seat < interface.seats > run.port.signals.awaiting, "seat")
     check_teacher(run.teacher, run.port, interface.reward)
-    check_population(machine.population, interface.actions)
+    check_population(machine.population, len(machine.learner.vocabulary.actions))
     machine.learner.check(machine.state.learner, run)
     # While the world is set aside, the port speaks of the teacher's problem and not of the world's trial.
     signals, desk = run.port.signals, run.teacher.desk

@@ -10,8 +10,10 @@ from lcs_tui.core.population import ORIGINS
 from lcs_tui.core.settings import Value
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.journal import find_slot
+from lcs_tui.experiment.opening import Plan
+from lcs_tui.experiment.setup import prepare
+from lcs_tui.ui.filing import Filing
 from lcs_tui.ui.listing import Order, list_rules, sort_keys
-from lcs_tui.ui.panels import Panels
 from lcs_tui.ui.panes.rules import RuleTable
 from lcs_tui.ui.screens.dialog import Prompt
 from lcs_tui.ui.screens.rule_form import RuleForm
@@ -25,7 +27,7 @@ FILTER_NOTE = (
 )
 
 
-class Editing(Panels):
+class Editing(Filing):
     def _chosen(self) -> int | None:
         if self.table.rule is None:
             self.tell("there is no rule under the cursor")
@@ -88,11 +90,20 @@ class Editing(Panels):
     @work(group=OPENING)
     async def action_settings(self) -> None:
         async def apply(values: dict[str, Value]) -> None:
-            await self.ask(lambda experiment: experiment.set(**values))
+            if values | setup.fixed == values:
+                await self.ask(lambda experiment: experiment.set(**values))
+                return
+            # Rules of another shape take a new run, and have defaults of their own.
+            own = {name: value for name, value in values.items() if value != setup.defaults[name]}
+            fixed = {name: values[name] for name in setup.fixed}
+            anew.append(Plan(prepare(setup.spec, setup.learner_name, seed=setup.seed, settings=own | fixed)))
 
         self.pause()
         values = await self.ask(lambda experiment: experiment.settings)
-        await self.app.push_screen_wait(SettingsForm(self.engine.experiment.setup, values, apply))
+        setup, anew = self.engine.experiment.setup, list[Plan]()
+        await self.app.push_screen_wait(SettingsForm(setup, values, apply))
+        if anew:
+            await self.begin(anew.pop)
 
     # The table
 
