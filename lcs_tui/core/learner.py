@@ -70,6 +70,8 @@ class Learner(ABC):
     part_names: ClassVar[tuple[str, ...]] = ("condition",)
     plays_games: ClassVar[bool] = False
     """Whether it can share a world with an opponent: it heeds the port's `seat` and `required`."""
+    effort: ClassVar[int] = 1
+    """How many times a world's usual number of trials it trains for."""
 
     def __init__(self, interface: Interface, names: Mapping[str, str] | None = None) -> None:
         self.interface = interface
@@ -231,6 +233,10 @@ class Learner(ABC):
     def dying(self, state: Any, slots: Array) -> Array:
         """Which of the rules in `slots` are first in line for deletion."""
         return np.zeros(len(slots), bool)
+
+    def backstage(self, state: Any, run: Run) -> int:
+        """How many trials, from this one on, are not worth watching. The screen runs them flat out."""
+        return 0
 
     def situation(self, run: Run) -> str:
         return bits_text(run.port.situation, self.interface.bits)

@@ -107,6 +107,11 @@ class Experiment(Playroom):
     def settings(self) -> dict[str, Value]:
         return self.machine.settings
 
+    @property
+    def backstage(self) -> int:
+        """The trials to go until the next one worth watching."""
+        return 0 if self.machine.taught else self.learner.backstage(self.machine.state.learner, self.machine.run)
+
     def state_hash(self) -> str:
         """A hash of all that decides the run's future."""
         return self.machine.state_hash()
@@ -131,7 +136,7 @@ class Experiment(Playroom):
             if amount is not None and not (0 <= amount < FOR_EVER // 2 and amount == int(amount)):
                 raise InputError(f"{name} must be a whole number from 0 to {FOR_EVER // 2:.0e}, not {amount}")
         if trials is None and cycles is None:
-            trials = self.world.trials
+            trials = self.world.trials * self.learner.effort
         if self.is_seated and trials != 0 and len(self.history.journal) == self.machine.changes:
             self.leave()
         limits = Limits(

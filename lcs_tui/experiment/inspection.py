@@ -82,7 +82,7 @@ def rule_lines(timeline: Timeline, rule: int) -> list[Line]:
     ]
     when = f", in cycle {birth.cycle + 1:,}" * (ORIGINS[birth.origin] != "given")
     lines.append(line(("Origin ", "accent"), _ORIGIN_WORDS[ORIGINS[birth.origin]] + when))
-    return lines + (_pedigree(learner, population, slot) if birth.origin == BRED else [])
+    return lines + (_pedigree(learner, population, slot) if birth.origin == BRED and birth.mother else [])
 
 
 def _item_line(item: Item) -> Line:

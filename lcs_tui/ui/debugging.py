@@ -58,7 +58,9 @@ class Debugging(Panels):
     def action_trial(self) -> None:
         def finish(experiment: Experiment) -> None:
             self.engine.share = 0.0
-            experiment.advance(Limits(trials=experiment.trials + 1), stop=self.engine.is_cancelled)
+            experiment.advance(
+                Limits(trials=experiment.trials + experiment.backstage + 1), stop=self.engine.is_cancelled
+            )
 
         self._move(finish, False, "Finishing the trial")
 

@@ -208,6 +208,8 @@ class Engine:
             return
         course = self.course
         limits = Limits(cycles=experiment.cycles + amount - 1, trials=course.stop if course else FOR_EVER)
+        if amount < FOR_EVER and not course and experiment.backstage:
+            limits = Limits(trials=experiment.trials + experiment.backstage)
         hit = experiment.advance(
             limits, until=until, stop=lambda: time.monotonic() - now > FRAME or not self._jobs.empty()
         )
