@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from lcs_tui.core.state import constant, require_within
 from lcs_tui.core.views import Insight, Picture, Tile
 from lcs_tui.core.vocabulary import Field, Vocabulary
 from lcs_tui.core.world import Interface, Standard, World
+from lcs_tui.worlds.beliefs import Beliefs
 from lcs_tui.worlds.compass import ARROWS, DOWN, NAMES, RIGHT, square_name
 from lcs_tui.worlds.grids import Alphabet, read_grid
 
@@ -110,12 +112,14 @@ class Maze(World):
 
         fields = tuple(Field(f"{name} ", dict(sensors.values())) for name in NAMES)
         situations = len(np.unique(self.views[free]))
-        self.interface = Interface(Vocabulary(fields, NAMES), REWARD, True, situations, in_words=False)
+        self.interface = Interface(
+            Vocabulary(fields, NAMES), REWARD, True, situations, in_words=False, hidden_state=self._misleads()
+        )
         self.trials = min(max(3_000, 150 * situations), 20_000)
         self.speed = 200 if situations <= 16 else 1_000
 
     def _distances(self, free: Array) -> Array:
-        """The fewest steps to food from each free square."""
+        """The fewest steps to food from each square; -1 from a rock."""
         if not self.food.any() or not len(free):
             raise InputError("the maze has no free square (.)" if self.food.any() else "the maze has no food (F)")
         steps = np.where(self.food, 0, -1)
@@ -128,7 +132,23 @@ class Maze(World):
                     queue.append(neighbour)
         for square in free[steps[free] < 0]:
             raise InputError(f"no food can be reached from {square_name(*divmod(square, self.grid.shape[1]))}")
-        return np.asarray(steps[free])
+        return np.asarray(steps)
+
+    def _misleads(self) -> bool:
+        """Whether some squares that look alike have no best move in common."""
+        best = self.distances[self.moves[self.starts]] < self.distances[self.starts, None]
+        views, looks = np.unique(self.views[self.starts, 0], return_inverse=True)
+        common = np.ones((len(views), len(NAMES)), bool)
+        np.logical_and.at(common, looks, best)
+        return not common.any(axis=1).all()
+
+    @cached_property
+    def _optimum(self) -> tuple[float, str]:
+        if self.interface.hidden_state:
+            beliefs = Beliefs(self.moves.tolist(), self.views[:, 0].tolist(), self.distances.tolist())
+            if best := beliefs.best_mean(self.starts.tolist()):
+                return best, "the best that a perfect memory allows"
+        return float(self.distances[self.starts].mean()), "the shortest paths"
 
     def defaults(self) -> dict[str, Value]:
         return {"max_steps": max(50, 5 * int(self.distances.max()))}
@@ -144,8 +164,8 @@ class Maze(World):
         require_within(state.animat.steps, 0, 2**40, "number of steps")
 
     def standard(self, settings: Mapping[str, Value]) -> Standard:
-        optimum, cases = float(self.distances.mean()), len(self.starts)
-        text = f"within 2% of the shortest paths, from all {cases:,} free squares"
+        (optimum, name), cases = self._optimum, len(self.starts)
+        text = f"within 2% of {name}, from all {cases:,} free squares"
         return Standard("steps to food", 1.02 * optimum, text, cases, min(cases, 128), optimum, lower_is_better=True)
 
     def picture(self, state: MazeState, insight: Insight) -> Picture:
