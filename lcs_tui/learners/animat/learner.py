@@ -1,0 +1,213 @@
+"""ZCS and QCS as the rest of the program sees them."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lcs_tui.core import events as kinds
+from lcs_tui.core.driver import Run
+from lcs_tui.core.events import CHOSE, RATED, VOTED, WON, Events
+from lcs_tui.core.learner import MOST_RULES, Moment, Preset
+from lcs_tui.core.population import Population, living, new_population
+from lcs_tui.core.sets import check_set, listed, new_set
+from lcs_tui.core.settings import Value
+from lcs_tui.core.state import require, require_within
+from lcs_tui.core.views import Column, Line, count, figure, line, name_rules, sentence
+from lcs_tui.core.world import Interface
+from lcs_tui.learners import narration
+from lcs_tui.learners.animat import voting, zcs
+from lcs_tui.learners.animat.qcs import QcsSettings, QcsState
+from lcs_tui.learners.animat.voting import AnimatRule, Assembly, Decision, Support
+from lcs_tui.learners.animat.zcs import DREW, POURED, Treasury, ZcsSettings, ZcsState
+from lcs_tui.learners.genetics import new_nursery
+from lcs_tui.learners.narration import and_more, explain_deletions, rule_text
+from lcs_tui.learners.xcs.learner import Xcs
+from lcs_tui.learners.xcs.narration import XcsNarrator
+
+EXPERIENCE = Column("experience", "exp", "How often it has been in an action set that learnt.", (0, 1e15), whole=True)
+
+
+class Animat(XcsNarrator):
+    """XCS grew out of these two, so its board and its words for sensing and matching fit them."""
+
+    ranking = "strength"
+    pooling: ClassVar[str]
+    """How the strengths of an action's advocates make its value."""
+
+    @classmethod
+    def objection(cls, interface: Interface) -> str | None:
+        return Xcs.objection(interface)
+
+    def _parts(self, room: int) -> tuple[Population, Assembly]:
+        population = new_population(AnimatRule, room, self.width)
+        sets = (new_set(len(population.rules)) for _ in range(3))
+        return population, Assembly(Decision.new(), Support.table(self.interface.actions), *sets)
+
+    def check(self, state: Any, run: Run) -> None:
+        assembly, slots = state.assembly, living(state.population)
+        for rule_set in (assembly.match_set, assembly.action_set, assembly.previous_set):
+            check_set(rule_set, slots)
+        require_within(assembly.decision.action, -1, self.interface.actions, "action")
+        require(assembly.decision.action >= 0 or not len(listed(assembly.action_set)), "action set")
+
+    def fresh_numbers(self, settings: Any) -> dict[str, float]:
+        # A user who types a rule means it to be used, until experience says otherwise.
+        return {"strength": self.interface.reward}
+
+    def withdraw(self, state: Any, slot: int) -> None:
+        voting.withdraw(state.assembly, slot)
+
+    def delete(self, state: Any, run: Run, slot: int) -> None:
+        voting.delete(state.assembly, state.population, run, slot)
+
+    @abstractmethod
+    def _explain_lot(self, events: Events) -> str: ...
+
+    def _explain_choice(self, events: Events) -> str:
+        if not len(events.of(CHOSE)):
+            return super()._explain_choice(events)
+        chosen = events.of(CHOSE).last()
+        how = self._explain_lot(events) if chosen["at_random"] else "The strongest"
+        return (
+            f"{how} among {count(chosen['among'], 'action')} is {self._action(chosen)}, at strength "
+            f"{figure(chosen['value'])}. The action set is {name_rules(events.of(WON).rules)}."
+        )
+
+    def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
+        now = moments[-1]
+        lines = [narration.action_heading(self, now), line(self._explain_choice(now.events)), line()]
+        chosen = [event.action for event in now.events.of(CHOSE).all()]
+        rated = sorted(now.events.of(RATED).all(), key=lambda each: (each.action not in chosen, -each["value"]))
+        for action in rated[:12]:
+            heading = f"{self._action(action)} has strength {figure(action['value'])}"
+            role, pooling = "winning" if action.action in chosen else "strong", f", the {self.pooling} of"
+            lines.append(line((heading, role), (pooling * (action["rules"] > 1), "dim")))
+            votes = now.events.of(VOTED).where(action=action.action or 0).largest(10)
+            for vote in votes:
+                text, strength = rule_text(self, now, vote.rule, words), f"  strength {figure(vote['value'])}"
+                lines.append(line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (strength, "dim"), rule=vote.rule))
+            lines += and_more(votes, int(action["rules"]), "rule", "  ")
+        lines += and_more(rated[:12], len(rated), "action")
+        return [*lines, line("← ", ("the detectors  ", "accent"), narration.situation_text(self, now, words))]
+
+
+class Qcs(Animat):
+    name = "qcs"
+    about = "Dorigo and Bersini's D-Max-VSCS: a classifier system that is exactly Q-learning."
+    settings = QcsSettings
+    pooling = "mean"
+    phases = {
+        "sense": "The world gives the situation.",
+        "match": "The situation has one rule for each action. Those of a new situation are made now.",
+        "choose": "The strongest rule wins, or a random one when exploring.",
+        "act": "The world carries out the action and pays the reward.",
+        "update": "The last winner moves toward its reward plus the discounted strength of the strongest rule now.",
+    }
+    columns = (Column("strength", "strength", "The discounted reward expected: its Q-value.", (-1e12, 1e12)), EXPERIENCE)
+
+    def defaults(self) -> dict[str, Value]:
+        world = self.interface
+        table = (world.situations or 2 ** min(world.bits, 20)) * world.actions
+        return {
+            "population": min(max(2 * table, 4000), MOST_RULES // 4, 5 * 10**7 // world.bits),
+            "discount": 0.9 * world.delayed,
+        }
+
+    def new_state(self, settings: Mapping[str, Value], room: int) -> QcsState:
+        population, assembly = self._parts(room)
+        return QcsState(QcsSettings.filled(settings), population, assembly, np.zeros_like(population.genomes[0]))
+
+    def _explain_lot(self, events: Events) -> str:
+        return "Exploring: a random pick"
+
+    def _explain_update(self, events: Events) -> str:
+        if not len(events.of(kinds.TARGETED)):
+            return "Nothing is updated: a rule learns its target from the next cycle's strongest rule."
+        target, moved = events.of(kinds.TARGETED).last(), events.of(kinds.UPDATED).last()
+        before, told = figure(moved["after"] - moved["change"]), f"reward {figure(target['reward'])}"
+        if target.action is None:
+            told += f" + {figure(target['discount'])} × strongest now {figure(target['best_next'])}"
+        return (
+            f"Rule {moved.rule} now has strength {figure(moved['after'])} = {before} + {figure(moved['rate'])} × "
+            f"({told} − {before})."
+        )
+
+
+class Zcs(Animat):
+    name = "zcs"
+    about = "Wilson's ZCS: no board, one strength a rule, shared within each action set."
+    settings = ZcsSettings
+    pooling = "sum"
+    phases = {
+        "sense": "The world gives the situation.",
+        "match": "Rules whose condition fits form the match set; covering adds one if it is empty or weak.",
+        "choose": "A roulette by strength picks the action. Its advocates are the action set.",
+        "act": "The world carries out the action and pays the reward.",
+        "pay": "The action set shares the reward and fills a bucket for the set before it. The other rules are taxed.",
+        "breed": "Now and then two strong rules mate, and two weak ones are deleted.",
+    }
+    columns = (
+        Column("strength", "strength", "Its share of what its action sets earn.", (zcs.WEAKEST, 1e15)),
+        EXPERIENCE,
+    )
+
+    def defaults(self) -> dict[str, Value]:
+        world = self.interface
+        return {"initial_strength": world.reward / 50, "discount": 0.71 * world.delayed}
+
+    def presets(self) -> dict[str, Preset]:
+        textbook = {name: each.default for name, each in ZcsSettings.declared().items()}
+        return {"textbook": Preset("Wilson's settings for Woods1.", textbook)}
+
+    def new_state(self, settings: Mapping[str, Value], room: int) -> ZcsState:
+        population, assembly = self._parts(room)
+        return ZcsState(ZcsSettings.filled(settings), Treasury.new(), population, assembly, new_nursery(population))
+
+    def check(self, state: ZcsState, run: Run) -> None:
+        super().check(state, run)
+        require_within(state.population.rules["strength"][living(state.population)], zcs.WEAKEST, 1e100, "strength")
+        require(abs(state.treasury.strength) < 1e110, "sum of strengths")
+
+    def set_numbers(self, state: ZcsState, slot: int, numbers: Mapping[str, float]) -> None:
+        rule = state.population.rules[slot]
+        state.treasury.strength += numbers.get("strength", rule.strength) - rule.strength
+        super().set_numbers(state, slot, numbers)
+
+    def delete(self, state: ZcsState, run: Run, slot: int) -> None:
+        state.treasury.strength -= state.population.rules[slot].strength
+        super().delete(state, run, slot)
+
+    def _explain_lot(self, events: Events) -> str:
+        return f"The roulette's pick, with a chance of {events.of(CHOSE).total / events.of(RATED).total:.0%},"
+
+    def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
+        if phase == "match":
+            matched, covered = len(events.of(kinds.MATCHED)), events.of(kinds.COVERED).all()
+            told = f"The match set has {count(matched, 'rule')} for {narration.situation_text(self, now, words)}."
+            for rule in covered:
+                told += f" It was weak, so covering made rule {rule.rule} at the mean strength, {figure(rule['change'])}."
+            return told + explain_deletions(events)
+        return self._explain_payment(events) if phase == "pay" else super().explain(now, phase, events, words)
+
+    def _explain_payment(self, events: Events) -> str:
+        poured, drew, rewarded, taxed = (events.of(kind) for kind in (POURED, DREW, kinds.REWARDED, kinds.TAXED))
+        if not len(poured):
+            return "There is no action set, so nothing is paid."
+        rate, bucket = figure(poured.last()["rate"]), figure(-poured.total)
+        parts = [f"The action set pours {rate} of its strength, {bucket}, into the bucket"]
+        if len(rewarded):
+            parts[0] += f" and shares {figure(rewarded.total)} = {rate} × reward {figure(rewarded.last()['reward'])}"
+        if len(drew):
+            parts.append(f"the set before draws {figure(drew.total)} = {figure(drew.last()['discount'])} × {bucket}")
+        if len(taxed):
+            parts.append(f"the tax takes {figure(-taxed.total)} from {count(len(taxed), 'other rule')}")
+        return "; ".join(parts) + "."
+
+    def _explain_breeding(self, now: Moment, events: Events) -> str:
+        if not len(events.of(kinds.MATED)):
+            return f"No rules mate this time; the chance is {figure(now.state.settings.breeding_rate)} a cycle."
+        children = " and ".join(f"{each.rule} ({figure(each['change'])})" for each in events.of(kinds.BRED).all())
+        pair = narration.name_pair(events.of(kinds.MATED).last())
+        return sentence(f"{pair}; half the strength goes to rules {children}.") + explain_deletions(events)
