@@ -18,7 +18,15 @@ from lcs_tui.worlds.easels import EASELS
 
 T = TypeVar("T")
 
-SUFFIXES = {".toml": "world", ".path": "path", ".maze": "maze", ".map": "maze", ".pond": "pond", ".lcs": "save"}
+SUFFIXES = {
+    ".toml": "world",
+    ".path": "path",
+    ".maze": "maze",
+    ".map": "maze",
+    ".pond": "pond",
+    ".trail": "trail",
+    ".lcs": "save",
+}
 FILE_KINDS = tuple(dict.fromkeys(SUFFIXES.values()))
 LARGEST_MAP = 4 * 2**20
 _TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "a table"}
@@ -134,7 +142,7 @@ def _from_map(path: Path, kinds: list[str]) -> WorldSpec:
             problems.append(f"as a {kind}, {error}" if len(kinds) > 1 else str(error))
     if not fitting:
         raise InputError(f"{path}: {'; '.join(problems)}")
-    return fitting[0]  # a path has an S, a pond a K and a maze neither, so only one fits
+    return fitting[0]  # a path has an S, a pond a K, a trail an ant and a maze none, so only one fits
 
 
 def find_world(source: str, kind: str | None = None) -> WorldSpec:
@@ -147,7 +155,7 @@ def find_world(source: str, kind: str | None = None) -> WorldSpec:
             _ = spec.world
         return spec
     if kind is not None or path.suffix.lower() == ".txt":
-        return _from_map(path, [kind] if kind else ["maze", "path", "pond"])
+        return _from_map(path, [kind] if kind else ["maze", "path", "pond", "trail"])
     with place(source):
         is_file = path.is_file()
     if is_file:

@@ -1,6 +1,8 @@
 """The learners, by name."""
 
 from lcs_tui.core.learner import Learner
+from lcs_tui.learners.animat.learner import Qcs, Zcs
+from lcs_tui.learners.genesys.learner import Genesys
 from lcs_tui.learners.holland.family import Cs1, Scs, Whitney
 from lcs_tui.learners.holland.learner import Holland
 from lcs_tui.learners.pupil.learner import Pupil
@@ -9,5 +11,6 @@ from lcs_tui.learners.tracker.learner import Tracker
 from lcs_tui.learners.xcs.learner import Xcs
 
 LEARNERS: dict[str, type[Learner]] = {
-    learner.name: learner for learner in (Holland, Xcs, Tracker, Pupil, Whitney, Scs, Cs1, Seeker, Hybrid)
+    learner.name: learner
+    for learner in (Holland, Xcs, Tracker, Pupil, Whitney, Scs, Cs1, Seeker, Hybrid, Zcs, Qcs, Genesys)
 }

@@ -10,9 +10,11 @@ from lcs_tui.worlds.multiplexer import Multiplexer
 from lcs_tui.worlds.path import PathWorld
 from lcs_tui.worlds.pipeline import Pipeline
 from lcs_tui.worlds.pond import Pond
+from lcs_tui.worlds.random_maze import RandomMaze
 from lcs_tui.worlds.strings import Matching, Transforming
 from lcs_tui.worlds.thermostat import Thermostat
 from lcs_tui.worlds.tictactoe.world import TicTacToe
+from lcs_tui.worlds.trail import Trail
 
 KINDS: dict[str, type[World]] = {
     "path": PathWorld,
@@ -20,6 +22,8 @@ KINDS: dict[str, type[World]] = {
     "door": Door,
     "mux": Multiplexer,
     "maze": Maze,
+    "random-maze": RandomMaze,
+    "trail": Trail,
     "match": Matching,
     "transform": Transforming,
     "thermostat": Thermostat,
