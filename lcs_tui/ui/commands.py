@@ -76,6 +76,7 @@ GROUPS = {
         Command("v", "words", "Bits or words"),
         Command("V", "overlay", "Overlay on the grid: policy, value, visits, look-alikes", "overlay", 12),
         Command("g", "graph", "Graph: score, reward, error, rules, generality, grades"),
+        Command("Q", "compare", "Compare: Q-learning, or another learner, as a line on the graph"),
         Command("/", "filter", "Filter the rules"),
         Command(">", "sort(1)", "Sort by the next column"),
         Command("<", "sort(-1)", "Sort by the previous column"),

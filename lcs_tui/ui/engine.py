@@ -19,6 +19,7 @@ from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.history import Limits
 from lcs_tui.experiment.machine import FOR_EVER
 from lcs_tui.experiment.opening import Plan
+from lcs_tui.experiment.reference import Reference
 from lcs_tui.ui.snapshot import Scores, Snapshot, View, take_snapshot
 
 T = TypeVar("T")
@@ -64,6 +65,7 @@ class Engine:
         self._autosave: Autosave | None = None
         self._scores: Scores
         self.experiment: Experiment
+        self.reference: Reference | None = None
         # The screen sets these.
         self.view, self.speed = View(), SPEEDS[0]
         self.running = self.cancelled = self.discarded = False
@@ -114,6 +116,7 @@ class Engine:
         experiment.before_forgetting = self._keep_branch
         self.experiment, self._autosave, self._saved = experiment, Autosave(experiment), time.monotonic()
         self._terms, self._scored, self.rival = (experiment.settings, experiment.setup.spec), (-1, 0.0), None
+        self.reference = None
         if first:
             gc.freeze()  # numba's many objects live for ever, and scanning them would stall keys for 50 ms
 
@@ -173,7 +176,7 @@ class Engine:
     def _pause(self) -> float:
         if not (self.ready and self.running):
             self._owed, self._paced = 1.0, 0.0
-            return IDLE
+            return 0.0 if self.reference and self.reference.behind else IDLE
         if self.flat_out:
             return 0.0
         return max((1 - self._owed) / self.speed.rate, self._shown + FRAME - time.monotonic(), 0.0)
@@ -181,6 +184,9 @@ class Engine:
     def _tick(self) -> None:
         if self.running and not self._stale:  # a key's answer comes before more running
             self._run()
+        if self.reference and self.reference.behind and self._jobs.empty():
+            until, self._stale = time.monotonic() + FRAME / 2, True
+            self.reference.catch_up(lambda: time.monotonic() > until or not self._jobs.empty())
         if self._stale:
             self._show()
         elif not self.running and not self._scores.exact:
@@ -242,7 +248,8 @@ class Engine:
             if self.running and now - self._scored[1] > 5 * FRAME:
                 self._scored = experiment.revision, now
                 self._scores = replace(self._scores, now=experiment.examiner.sample(self._scores.standard))
-        self._listener.snapshot(take_snapshot(experiment, self.view, self._scores, self.running, self.by_phase))
+        snapshot = take_snapshot(experiment, self.view, self._scores, self.running, self.by_phase, self.reference)
+        self._listener.snapshot(snapshot)
         self._stale, self._shown = False, time.monotonic()
 
     def _examine(self) -> None:

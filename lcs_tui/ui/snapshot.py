@@ -14,6 +14,7 @@ from lcs_tui.core.world import Standard
 from lcs_tui.experiment.curve import Point, Sample, points
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.journal import find_slot
+from lcs_tui.experiment.reference import Reference, label
 from lcs_tui.experiment.setup import Setup
 from lcs_tui.experiment.telling import draw_world, tell, tell_action
 from lcs_tui.ui.listing import Listing, Order, list_rules
@@ -52,6 +53,7 @@ class Graph:
     grades: list[float]
     figures: list[tuple[int, dict[str, float]]]
     """The world's own, by trial."""
+    references: dict[str, list[Point]]
 
 
 @dataclass(frozen=True)
@@ -151,7 +153,9 @@ def _worlds_points(samples: list[Sample]) -> list[Point]:
     return points([sample for sample in samples if not sample.taught])
 
 
-def take_snapshot(experiment: Experiment, view: View, scores: Scores, running: bool, by_phase: bool) -> Snapshot:
+def take_snapshot(
+    experiment: Experiment, view: View, scores: Scores, running: bool, by_phase: bool, other: Reference | None = None
+) -> Snapshot:
     """`by_phase` says that the user is following single phases, rather than whole cycles."""
     (now, _), learner, clock = experiment.now(), experiment.learner, experiment.machine.clock
     mid_trial = clock.steps > 0 and not (clock.phase == 0 and now.run.port.signals.ended)
@@ -180,6 +184,7 @@ def take_snapshot(experiment: Experiment, view: View, scores: Scores, running: b
             experiment.trials,
             experiment.grades(),
             [(sample.trial, sample.figures) for sample in record.samples if sample.figures],
+            {label(other.learner): other.curve()} if other else {},
         ),
         ask_of(experiment, view.words),
     )

@@ -111,6 +111,7 @@ class GraphPane(Pane):
                 if best is None
                 else Level(best, f"best {figure(best)}", "good")
             )
+        series += [_series(points, measure, "bad") for points in graph.references.values()]
         return [*series, main], levels
 
     def _axis(self, chart: Chart, graph: Graph) -> Line:
@@ -134,7 +135,8 @@ class GraphPane(Pane):
         if self.measure != "score":
             return f"now {figure(chart.series[-1].y[-1])}" if chart.series[-1].y else ""
         solved = " ✓ solved" * scores.solved
-        return f"score {'' if scores.exact else '≈'}{figure(scores.now)}{solved}"
+        others = "".join(f" · {name} {figure(points[-1].score)}" for name, points in graph.references.items())
+        return f"{'' if others else 'score '}{'' if scores.exact else '≈'}{figure(scores.now)}{solved}{others}"
 
     def _draw_grades(self, grades: list[float]) -> None:
         series, levels = (
@@ -169,6 +171,7 @@ class GraphPane(Pane):
             )
         legend = [("━ greedy  ", "accent"), ("⋯ training  ", "training")] * (self.measure == "score")
         legend += [(f"━ {name}  ", role) for name, role in (own or {}).items()]
+        legend += [(f"━ {name}  ", "bad") for name in graph.references if not own]
         legend += [("━ before  ", "ghost")] * bool(graph.ghost and not own) + [("▲ you", "warning")] * bool(
             graph.changes
         )
