@@ -1,0 +1,119 @@
+"""XCS with a register, as the rest of the program sees it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lcs_tui.core.bits import new_bits, words_for
+from lcs_tui.core.driver import Run
+from lcs_tui.core.events import SENSED, WON, Event, Events
+from lcs_tui.core.learner import MOST_RULES, Moment
+from lcs_tui.core.records import Array
+from lcs_tui.core.settings import Value
+from lcs_tui.core.state import require_within
+from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules
+from lcs_tui.core.vocabulary import BitStrings, Field
+from lcs_tui.core.world import Interface
+from lcs_tui.learners import narration
+from lcs_tui.learners.registers import WithRegister
+from lcs_tui.learners.xcs.learner import Xcs
+from lcs_tui.learners.xcs.register import LONGEST_STRETCH, LOOKED_BACK, WROTE, Register, RegisterState, Step
+
+
+class RememberingXcs(WithRegister, Xcs):
+    effort = 20
+
+    def __init__(self, interface: Interface, bits: int) -> None:
+        super().__init__(interface)
+        self.add_register(Field("register ", {value: value for value in BitStrings(bits)}), "set")
+        situations = interface.situations and interface.situations << bits
+        self._inner = Xcs(replace(interface, vocabulary=self.wide, situations=situations))
+
+    def defaults(self) -> dict[str, Value]:
+        world, values = self._inner.interface, self._inner.defaults()
+        values["register_bits"] = super().defaults()["register_bits"]
+        if not world.situations:
+            return values
+        return values | {
+            "population": min(max(3 * world.situations * world.actions, 4000), MOST_RULES // 2),
+            # A value of the register that has never been tried should look worth trying.
+            "initial_prediction": world.reward,
+            "averaging": True,
+            "learning_rate": 0.05,
+            "discount": 0.8,
+            # A random setting of the register blurs what its values mean.
+            "exploration": 0.25,
+            # Where squares look alike no rule is quite accurate, so overgeneral children cannot be told from good ones.
+            "breeding": False,
+        }
+
+    def new_state(self, settings: Mapping[str, Value], room: int) -> Any:
+        return RegisterState(
+            self._inner.new_state(settings, room),
+            Register.new(),
+            Step.table(LONGEST_STRETCH),
+            np.zeros((LONGEST_STRETCH, words_for(self.width)), np.int64),
+            new_bits(self.width),
+            np.ones(len(self.actions), np.bool_),
+        )
+
+    def check(self, state: Any, run: Run) -> None:
+        self._inner.check(state.xcs, run)
+        require_within([state.register.read, state.register.written], 0, len(self.values), "register")
+        require_within(state.register.waiting, 0, LONGEST_STRETCH, "length of a stretch")
+        require_within(state.stretch["action"], -1, len(self.actions), "action")
+
+    def set_numbers(self, state: Any, slot: int, numbers: Mapping[str, float]) -> None:
+        self._inner.set_numbers(state.xcs, slot, numbers)
+
+    def withdraw(self, state: Any, slot: int) -> None:
+        self._inner.withdraw(state.xcs, slot)
+
+    def delete(self, state: Any, run: Run, slot: int) -> None:
+        self._inner.delete(state.xcs, run, slot)
+
+    def make_room(self, state: Any, run: Run) -> None:
+        self._inner.make_room(state.xcs, run)
+
+    def dying(self, state: Any, slots: Array) -> Array:
+        return self._inner.dying(state.xcs, slots)
+
+    def register(self, state: RegisterState) -> int:
+        return int(state.register.read)
+
+    def _action(self, event: Event) -> str:
+        return self.actions[event.action or 0]
+
+    def insight(self, now: Moment) -> Insight:
+        ratings = narration.ratings(self._inner, now)
+        return Insight(None if ratings is None else ratings.reshape(len(self.values), -1).max(axis=0))
+
+    def board(self, now: Moment, words: bool) -> list[Notice]:
+        situation, *rest = super().board(now, words)
+        written = "".join(f" → {self.values[int(each['written'])]}" for each in now.events.of(WROTE).all())
+        return [situation, Notice("register", self.values[self.register(now.state)] + written, role="accent"), *rest]
+
+    def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
+        told = super().explain(now, phase, events, words)
+        return told + f" The register holds {self.values[self.register(now.state)]}." * (phase == "sense")
+
+    def _explain_update(self, events: Events) -> str:
+        if not len(paid := events.of(LOOKED_BACK)):
+            return "Nothing is updated: payoffs wait until the trial ends or a worse action than the best is tried."
+        first = paid.last()
+        when = f"{count(first['cycles_ago'], 'cycle')} ago" if first["cycles_ago"] else "just now"
+        after = first["target"] - first["reward"]
+        rest = f" + {figure(after / first['next_worth'])} × {figure(first['next_worth'])} from then on" if after else ""
+        return (
+            f"A stretch of {count(len(paid), 'action')} is paid. The payoff of its first, {self._action(first)}, "
+            f"{when}, is {figure(first['target'])} = reward {figure(first['reward'])}{rest}."
+        )
+
+    def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
+        now, register = moments[-1], self.values[self.register(moments[-1].state)]
+        set_by = ""
+        if len(moments) > 1 and not now.events.of(SENSED).total:
+            set_by = f", set a cycle ago by {name_rules(moments[-2].events.of(WON).rules)}"
+        return [*super().why(moments, words), line("← ", ("the register  ", "accent"), register + set_by)]
