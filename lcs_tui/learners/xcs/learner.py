@@ -8,7 +8,7 @@ import numpy as np
 from lcs_tui.core.bits import new_bits
 from lcs_tui.core.driver import Run
 from lcs_tui.core.errors import InputError
-from lcs_tui.core.learner import MOST_RULES, Preset
+from lcs_tui.core.learner import MOST_RULES, Learner, Preset
 from lcs_tui.core.population import living, new_population
 from lcs_tui.core.records import Array
 from lcs_tui.core.roulette import check_roulette, new_roulette
@@ -53,13 +53,20 @@ class Xcs(XcsNarrator):
     def objection(cls, interface: Interface) -> str | None:
         return "it needs a list of actions, and the answers here are strings" if interface.answer_bits else None
 
+    @classmethod
+    def shaped(cls, interface: Interface, settings: Mapping[str, Value]) -> Learner:
+        from lcs_tui.learners.xcs.remembering import RememberingXcs  # which extends this class
+
+        bits = int(XcsSettings.declared()["register_bits"].parse("register_bits", settings.get("register_bits", 0)))
+        return RememberingXcs(interface, bits) if bits else cls(interface)
+
     def _sized(self) -> dict[str, Value]:
         world = self.interface
         return {"tolerance": world.reward / 100, "least_actions": world.actions, "discount": 0.71 * world.delayed}
 
     def defaults(self) -> dict[str, Value]:
         world, bits = self.interface, self.interface.bits
-        values = self._sized() | {"set_subsumption": False}
+        values = self._sized() | {"set_subsumption": False, "register_bits": 2 * world.hidden_state}
         if world.situations:
             # With few situations there is room for a rule each, so start specific and generalise slowly.
             room = world.situations * world.actions * (30 if world.actions < 20 else 2)

@@ -42,6 +42,8 @@ class XcsSettings(Settings):
     subsumption_age: int = setting(20, "Experience that a rule needs to absorb others.", 0, 10**9, symbol="θ_sub")
     parent_subsumption: bool = setting(True, "An accurate, more general parent absorbs its child.")
     set_subsumption: bool = setting(True, "An action set's most general accurate rule absorbs those it covers.")
+    register_bits: int = setting(0, "Bits of memory that rules read and set. A change starts again.", 0, 4, fixed=True)
+    look_ahead: float = setting(0.9, "With a register, how much a payoff rests on what was earned next.", symbol="λ")
 
 
 class XcsRule(Rule):
