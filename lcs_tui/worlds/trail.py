@@ -109,7 +109,9 @@ class Trail(World):
         if not self.total:
             raise InputError("the trail has no pellet (F)")
         shifts = zip(DOWN[::2], RIGHT[::2], strict=True)
-        self.ahead = constant(np.stack([np.roll(squares, (-down, -right), (0, 1)).ravel() for down, right in shifts], 1))
+        self.ahead = constant(
+            np.stack([np.roll(squares, (-down, -right), (0, 1)).ravel() for down, right in shifts], 1)
+        )
         self.course = constant([ants[0], ANTS.index(cells[ants[0]]), self.total])
 
     def defaults(self) -> dict[str, Value]:

@@ -105,7 +105,10 @@ class Qcs(Animat):
         "act": "The world carries out the action and pays the reward.",
         "update": "The last winner moves toward its reward plus the discounted strength of the strongest rule now.",
     }
-    columns = (Column("strength", "strength", "The discounted reward expected: its Q-value.", (-1e12, 1e12)), EXPERIENCE)
+    columns = (
+        Column("strength", "strength", "The discounted reward expected: its Q-value.", (-1e12, 1e12)),
+        EXPERIENCE,
+    )
 
     def defaults(self) -> dict[str, Value]:
         world = self.interface
@@ -155,7 +158,18 @@ class Zcs(Animat):
 
     def defaults(self) -> dict[str, Value]:
         world = self.interface
-        return {"initial_strength": world.reward / 50, "discount": 0.71 * world.delayed}
+        values: dict[str, Value] = {"initial_strength": world.reward / 50, "discount": 0.71 * world.delayed}
+        if not world.situations:
+            return values
+        # Eager covering keeps rules in the poor niches far from the reward, and a light tax keeps rivals in the running.
+        return values | {
+            "population": min(max(8 * world.situations * world.actions, 1600), 8000),
+            "initial_strength": world.reward / 5,
+            "covering_threshold": 8.0,
+            "wildcards": 0.0,
+            "tax": 0.01,
+            "breeding_rate": 0.2,
+        }
 
     def presets(self) -> dict[str, Preset]:
         textbook = {name: each.default for name, each in ZcsSettings.declared().items()}
@@ -187,7 +201,9 @@ class Zcs(Animat):
             matched, covered = len(events.of(kinds.MATCHED)), events.of(kinds.COVERED).all()
             told = f"The match set has {count(matched, 'rule')} for {narration.situation_text(self, now, words)}."
             for rule in covered:
-                told += f" It was weak, so covering made rule {rule.rule} at the mean strength, {figure(rule['change'])}."
+                told += (
+                    f" It was weak, so covering made rule {rule.rule} at the mean strength, {figure(rule['change'])}."
+                )
             return told + explain_deletions(events)
         return self._explain_payment(events) if phase == "pay" else super().explain(now, phase, events, words)
 

@@ -61,7 +61,9 @@ def write_rules(genesys: "GenesysState", run: Run) -> None:
         needed = (states >> (gene >> bits)) & 1 and rule_for(genesys, gene) < 0
         if needed and population.census.rules < genesys.settings.population:
             cover(genesys.condition, genesys.message, 0, width, 0.0, run.random)
-            slot = add(population, genesys.condition, genes[gene], BRED if genesys.stock.parents else RANDOM, run.clock.cycles)
+            slot = add(
+                population, genesys.condition, genes[gene], BRED if genesys.stock.parents else RANDOM, run.clock.cycles
+            )
             emit(run.trace, events.DRAWN, population.rules[slot].id, 0, int(genes[gene]), 0.0)
 
 

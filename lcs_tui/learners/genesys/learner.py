@@ -56,7 +56,9 @@ class Genesys(WithRegister):
     @classmethod
     def objection(cls, interface: Interface) -> str | None:
         if interface.bits > MOST_BITS or interface.answer_bits or interface.actions > MOST_ACTIONS:
-            return f"its programs read at most {MOST_BITS} bits and choose from a list of at most {MOST_ACTIONS} actions"
+            return (
+                f"its programs read at most {MOST_BITS} bits and choose from a list of at most {MOST_ACTIONS} actions"
+            )
         return None
 
     def presets(self) -> dict[str, Preset]:
@@ -144,7 +146,9 @@ class Genesys(WithRegister):
         low, span = np.floor(rewards.min()), max(np.ceil((np.ptp(np.floor(rewards)) + 1) / BANDS), 1)
         counts = np.bincount(np.minimum((rewards - low) // span, BANDS - 1).astype(int))
         return [
-            Notice(f"{figure(low + band * span)} up", f"{narration.bar(many / counts.max(), 12)} {count(many, 'program')}")
+            Notice(
+                f"{figure(low + band * span)} up", f"{narration.bar(many / counts.max(), 12)} {count(many, 'program')}"
+            )
             for band, many in reversed(list(enumerate(counts)))
         ]
 
