@@ -35,9 +35,8 @@ class WithRegister(Learner):
     def syntax(self) -> str:
         field = self.wide.fields[-1]
         first, last = self.values[1], self.values[-1]
-        conditions = super().syntax().partition("\n")[0]
         return (
-            f"{conditions}; and {field.width} more, or {field.prefix}{first} … {last}\n"
+            f"if: {self.vocabulary.syntax()}; and {field.width} more, or {field.prefix}{first} … {last}\n"
             f"then: {self.interface.vocabulary.list_actions()}; and {self._verb} {first} … {last}"
         )
 

@@ -23,7 +23,7 @@ class Comparing(Panels):
             self.do(lambda experiment: compare(experiment, None))
             return
         interface = self.engine.experiment.world.interface
-        fitting = [name for name, learner in LEARNERS.items() if not learner.objection(interface)]
+        fitting = [name for name, learner in LEARNERS.items() if not learner.refusal(interface)]
         choices = [Choice(name, label(name), LEARNERS[name].about) for name in sorted(fitting, key=Q_LEARNING.__ne__)]
         if choice := await self.app.push_screen_wait(Picker("Compare with", choices, note=NOTE)):
             self.do(lambda experiment: compare(experiment, str(choice.value)), COMPILING)

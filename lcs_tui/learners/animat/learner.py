@@ -161,7 +161,7 @@ class Zcs(Animat):
         values: dict[str, Value] = {"initial_strength": world.reward / 50, "discount": 0.71 * world.delayed}
         if not world.situations:
             return values
-        # Eager covering keeps rules in the poor niches far from the reward, and a light tax keeps rivals in the running.
+        # Eager covering keeps rules in the poor niches far from the reward, and a light tax keeps rivals alive.
         return values | {
             "population": min(max(8 * world.situations * world.actions, 1600), 8000),
             "initial_strength": world.reward / 5,

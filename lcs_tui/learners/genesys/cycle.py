@@ -20,8 +20,8 @@ from lcs_tui.learners.genesys.state import (
     VOID,
     WALKING,
     GenesysSettings,
-    Stock,
     Result,
+    Stock,
     Usage,
     Walk,
 )

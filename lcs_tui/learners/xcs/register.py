@@ -17,6 +17,7 @@ from lcs_tui.core.sets import clear, include_if, members
 from lcs_tui.learners.xcs import cycle
 from lcs_tui.learners.xcs.cycle import ACT, CHOOSE, MATCH, PREDICT, SENSE, UPDATE, XcsState
 from lcs_tui.learners.xcs.discovery import run_genetic_algorithm
+from lcs_tui.learners.xcs.estimates import update_set
 
 LONGEST_STRETCH = 16
 
@@ -105,6 +106,7 @@ def recall(state: RegisterState, place: int) -> None:
     xcs = state.xcs
     copy(xcs.previous_situation, state.messages[place])
     find_matches(xcs.population, xcs.previous_situation, xcs.match_set)
+    clear(xcs.previous_set)
     for slot in members(xcs.match_set):
         include_if(xcs.previous_set, slot, xcs.population.rules[slot].action == state.stretch[place].action)
 
@@ -128,9 +130,8 @@ def update(state: RegisterState, run: Run) -> None:
         target = step.reward + settings.discount * worth
         emit(run.trace, LOOKED_BACK, 0, 0, step.action, target, step.reward, worth, float(last - place))
         note_error(run, step.prediction, target)
-        clear(xcs.previous_set)
         recall(state, place)
-        cycle.update_set(xcs, run, xcs.previous_set, target)
+        update_set(xcs, run, xcs.previous_set, target)
         # What a worse action earned says nothing about the situation in which it was tried.
         trust = settings.look_ahead if step.prediction >= step.best_prediction else 0.0
         worth = trust * target + (1 - trust) * step.best_prediction

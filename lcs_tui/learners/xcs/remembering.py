@@ -8,8 +8,9 @@ import numpy as np
 
 from lcs_tui.core.bits import new_bits, words_for
 from lcs_tui.core.driver import Run
+from lcs_tui.core.errors import InputError
 from lcs_tui.core.events import SENSED, WON, Event, Events
-from lcs_tui.core.learner import MOST_RULES, Moment
+from lcs_tui.core.learner import MOST_RULES, Moment, Preset
 from lcs_tui.core.records import Array
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import require_within
@@ -26,6 +27,8 @@ class RememberingXcs(WithRegister, Xcs):
     effort = 20
 
     def __init__(self, interface: Interface, bits: int) -> None:
+        if interface.seats > 1:
+            raise InputError("register_bits must be 0 in a game, where the board says all there is to know")
         super().__init__(interface)
         self.add_register(Field("register ", {value: value for value in BitStrings(bits)}), "set")
         situations = interface.situations and interface.situations << bits
@@ -48,6 +51,9 @@ class RememberingXcs(WithRegister, Xcs):
             # Where squares look alike no rule is quite accurate, so overgeneral children cannot be told from good ones.
             "breeding": False,
         }
+
+    def presets(self) -> dict[str, Preset]:
+        return self._inner.presets()
 
     def new_state(self, settings: Mapping[str, Value], room: int) -> Any:
         return RegisterState(
