@@ -85,7 +85,17 @@ def test_a_newer_version_and_huge_claims_are_refused(saved):
 
 @pytest.mark.parametrize(
     ("world", "learner"),
-    [("maze4", "xcs"), ("frog", "holland"), ("path", "tracker"), ("door", "holland"), ("mux-6", "xcs")],
+    [
+        ("maze4", "xcs"),
+        ("frog", "holland"),
+        ("path", "tracker"),
+        ("door", "holland"),
+        ("mux-6", "xcs"),
+        ("woods101", "xcs"),
+        ("woods1", "zcs"),
+        ("woods1", "qcs"),
+        ("john-muir", "genesys"),
+    ],
 )
 def test_forged_numbers_never_send_compiled_code_out_of_bounds(world, learner):
     """Bounds are checked in the tests, so a value that slips through raises IndexError here."""
