@@ -20,7 +20,7 @@ SENSE, MATCH, CHOOSE, ACT, UPDATE = range(5)
 
 class QcsSettings(Settings):
     population: int = setting(4000, "The most rules. A full table takes no new situations.", 1, MOST_RULES, symbol="N")
-    exploration: float = setting(0.3, "The chance of a random action in place of the best.", symbol="ε")
+    exploration: float = setting(0.5, "The chance of a random action in place of the best.", symbol="ε")
     learning_rate: float = setting(0.5, "How far a strength moves toward its target.", symbol="α")
     discount: float = setting(0.9, "What a reward is worth one cycle earlier.", symbol="γ")
     initial_strength: float = setting(0.0, "A new rule's strength.", -1e9, 1e9, symbol="Q₀")
