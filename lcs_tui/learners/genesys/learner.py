@@ -147,7 +147,8 @@ class Genesys(WithRegister):
         counts = np.bincount(np.minimum((rewards - low) // span, BANDS - 1).astype(int))
         return [
             Notice(
-                f"{figure(low + band * span)} up", f"{narration.bar(many / counts.max(), 12)} {count(many, 'program')}"
+                f"{figure(low + band * span)}–{figure(low + (band + 1) * span - 1)}",
+                f"{narration.bar(many / counts.max(), 12)} {count(many, 'program')}",
             )
             for band, many in reversed(list(enumerate(counts)))
         ]
