@@ -118,6 +118,14 @@ class XcsNarrator(Learner):
             fates.append(f"{children} a copy to {name_rules(sorted(set(heirs)))}")
         return sentence(f"{'; '.join(pairs)}: {', '.join(fates)}.") + explain_deletions(events)
 
+    def _tell_value(self, action: Event, role: str) -> Line:
+        value = f"{self._action(action)} predicts {figure(action['value'])}"
+        return line((value, role), (", the mean by fitness of", "dim"))
+
+    def _tell_vote(self, vote: Event, action: Event) -> str:
+        share = f"{vote['weight'] / action['weight']:.0%} of the vote"
+        return f"  predicts {figure(vote['value'])} × fitness {figure(vote['weight'])} ({share})"
+
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
         now = moments[-1]
         lines = [narration.action_heading(self, now), line(self._explain_choice(now.events)), line()]
@@ -125,20 +133,11 @@ class XcsNarrator(Learner):
         rated = sorted(now.events.of(RATED).all(), key=lambda each: (each.action not in chosen, -each["value"]))
         for action in rated[:12]:
             role = "winning" if action.action in chosen else "strong"
-            lines.append(
-                line(
-                    (f"{self._action(action)} predicts {figure(action['value'])}", role),
-                    (", the mean by fitness of", "dim"),
-                )
-            )
+            lines.append(self._tell_value(action, role))
             votes = now.events.of(VOTED).where(action=action.action or 0).largest(10, by="b")
             for vote in votes:
-                numbers = f"  predicts {figure(vote['value'])} × fitness {figure(vote['weight'])}"
-                share = f" ({vote['weight'] / action['weight']:.0%} of the vote)"
-                text = rule_text(self, now, vote.rule, words)
-                lines.append(
-                    line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (numbers + share, "dim"), rule=vote.rule)
-                )
+                text, numbers = rule_text(self, now, vote.rule, words), self._tell_vote(vote, action)
+                lines.append(line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (numbers, "dim"), rule=vote.rule))
             lines += and_more(votes, int(action["rules"]), "rule", "  ")
         lines += and_more(rated[:12], len(rated), "action")
         return [*lines, line("← ", ("the detectors  ", "accent"), narration.situation_text(self, now, words))]
