@@ -1,14 +1,14 @@
 """ZCS and QCS as the rest of the program sees them."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
 
 from lcs_tui.core import events as kinds
 from lcs_tui.core.driver import Run
-from lcs_tui.core.events import CHOSE, RATED, VOTED, WON, Events
+from lcs_tui.core.events import CHOSE, RATED, WON, Event, Events
 from lcs_tui.core.learner import MOST_RULES, Moment, Preset
 from lcs_tui.core.population import Population, living, new_population
 from lcs_tui.core.sets import check_set, listed, new_set
@@ -22,7 +22,7 @@ from lcs_tui.learners.animat.qcs import QcsSettings, QcsState
 from lcs_tui.learners.animat.voting import AnimatRule, Assembly, Decision, Support
 from lcs_tui.learners.animat.zcs import DREW, POURED, Treasury, ZcsSettings, ZcsState
 from lcs_tui.learners.genetics import new_nursery
-from lcs_tui.learners.narration import and_more, explain_deletions, rule_text
+from lcs_tui.learners.narration import explain_deletions
 from lcs_tui.learners.xcs.learner import Xcs
 from lcs_tui.learners.xcs.narration import XcsNarrator
 
@@ -75,22 +75,12 @@ class Animat(XcsNarrator):
             f"{figure(chosen['value'])}. The action set is {name_rules(events.of(WON).rules)}."
         )
 
-    def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
-        now = moments[-1]
-        lines = [narration.action_heading(self, now), line(self._explain_choice(now.events)), line()]
-        chosen = [event.action for event in now.events.of(CHOSE).all()]
-        rated = sorted(now.events.of(RATED).all(), key=lambda each: (each.action not in chosen, -each["value"]))
-        for action in rated[:12]:
-            heading = f"{self._action(action)} has strength {figure(action['value'])}"
-            role, pooling = "winning" if action.action in chosen else "strong", f", the {self.pooling} of"
-            lines.append(line((heading, role), (pooling * (action["rules"] > 1), "dim")))
-            votes = now.events.of(VOTED).where(action=action.action or 0).largest(10)
-            for vote in votes:
-                text, strength = rule_text(self, now, vote.rule, words), f"  strength {figure(vote['value'])}"
-                lines.append(line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (strength, "dim"), rule=vote.rule))
-            lines += and_more(votes, int(action["rules"]), "rule", "  ")
-        lines += and_more(rated[:12], len(rated), "action")
-        return [*lines, line("← ", ("the detectors  ", "accent"), narration.situation_text(self, now, words))]
+    def _tell_value(self, action: Event, role: str) -> Line:
+        value = f"{self._action(action)} has strength {figure(action['value'])}"
+        return line((value, role), (f", the {self.pooling} of" * (action["rules"] > 1), "dim"))
+
+    def _tell_vote(self, vote: Event, action: Event) -> str:
+        return f"  strength {figure(vote['value'])}"
 
 
 class Qcs(Animat):
@@ -205,6 +195,8 @@ class Zcs(Animat):
                     f" It was weak, so covering made rule {rule.rule} at the mean strength, {figure(rule['change'])}."
                 )
             return told + explain_deletions(events)
+        if phase == "choose":
+            return self._explain_choice(now.events)
         return self._explain_payment(events) if phase == "pay" else super().explain(now, phase, events, words)
 
     def _explain_payment(self, events: Events) -> str:

@@ -49,7 +49,7 @@ def vote(assembly: Assembly, population: Population, run: Run, averaged: bool) -
         if run.port.legal[rule.action]:
             supports[rule.action].rules += 1
             supports[rule.action].value += rule.strength
-            emit(run.trace, VOTED, rule.id, 0, rule.action, rule.strength, 1.0)
+            emit(run.trace, VOTED, rule.id, 0, rule.action, rule.strength, rule.strength)
     for action in range(len(supports)):
         support = supports[action]
         if support.rules:
