@@ -24,8 +24,8 @@ ALPHABET = Alphabet(
     {".": ".", "-": "-", **dict.fromkeys("F*#O", "F"), **{ant: ant for ant in ANTS}},
     ". for empty, F, *, # or O for a pellet, - for a gap in the trail, and >, v, < or ^ for the ant",
 )
-ACTIONS = ("move", "left", "right")
-MOVE, LEFT = 0, 1
+ACTIONS = ("move", "left", "right", "wait")
+MOVE, LEFT, WAIT = 0, 1, 3
 EMPTY, GAP, PELLET, EATEN, TRACK, ANT = 0, 1, 2, 3, 4, 8
 TILES = (
     Tile("·", "floor"),
@@ -78,7 +78,7 @@ class TrailState(NamedTuple):
             ant.square = self.ahead[ant.square, ant.heading]
             ant.fed = self.pellets[ant.square] & (self.track[ant.square] == 0)
             self.track[ant.square] = 1 + ant.heading
-        else:
+        elif signals.action != WAIT:
             ant.heading = (ant.heading + (3 if signals.action == LEFT else 1)) & 3
         ant.steps += 1
         ant.eaten += ant.fed
@@ -94,7 +94,7 @@ class Trail(World):
     trials = 2_000
     speed = 50
     interface = Interface(
-        Vocabulary((Field("", {"0": "empty", "1": "food"}),), ACTIONS), 1.0, True, 2, hidden_state=True
+        Vocabulary((Field("", {"0": "empty", "1": "food"}),), ACTIONS), 1.0, True, 2, idle=WAIT, hidden_state=True
     )
 
     def __init__(self, map: str) -> None:
@@ -146,6 +146,8 @@ class Trail(World):
 
     def outcome(self, state: TrailState, action: int) -> str:
         heading = NAMES[2 * state.ant.heading]
+        if action == WAIT:
+            return "The ant waits"
         if action != MOVE:
             return f"The ant turns {ACTIONS[action]}, to face {heading}"
         return f"The ant steps {heading}" + f" and eats pellet {state.ant.eaten}" * bool(state.ant.fed)

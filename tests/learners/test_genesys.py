@@ -63,12 +63,12 @@ def test_a_protected_rule_is_in_every_program():
 
 def test_only_the_best_programs_walk_is_on_stage():
     experiment = Experiment.open("john-muir", settings=SMALL)
+    assert (experiment.backstage, experiment.score()) == (300, 0)
+    experiment.train(300)
+    assert "The cull keeps 15 of 300 programs" in experiment.explain()
     assert experiment.backstage == 0
     experiment.train(1)
     assert experiment.backstage == 299
-    experiment.train(299)
-    assert "The cull keeps 15 of 300 programs" in experiment.explain()
-    assert experiment.backstage == 0
 
 
 def test_it_runs_in_any_world_that_is_small_enough():

@@ -12,7 +12,7 @@ async def test_q_puts_q_learning_on_the_graph_and_takes_it_off(explore):
 
 async def test_f_steps_through_the_generations(explore):
     async with explore("john-muir", size=(80, 24), settings={"population": 300}) as user:
-        await user.press("f", "f", "f")
+        await user.press("f", "f")
         await user.sees("generation 3", "step 200", "← rule")
         assert user.experiment.trials == 601
 

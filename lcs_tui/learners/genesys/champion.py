@@ -84,5 +84,5 @@ def read_rules(genesys: "GenesysState", run: Run) -> None:
             rule.earned += usage.earned
             rule.uses += usage.uses
             emit(run.trace, CREDITED, rule.id, 0, rule.action, usage.earned)
-    if not genesys.population.census.rules:  # its guesses were no program's doing
+    if not genesys.population.census.rules:  # there is no best program yet
         genesys.results[BEST].reward, genesys.stock.has_best = UNSCORED, False

@@ -60,6 +60,13 @@ def cull(genesys: "GenesysState", run: Run) -> None:
 
 
 @compiled
+def any_action(run: Run) -> int:
+    """But not the idle one, on which a gene would be wasted."""
+    actions, idle = len(run.port.legal), run.port.signals.idle
+    return below(run.random, actions) if idle < 0 else (idle + 1 + below(run.random, actions - 1)) % actions
+
+
+@compiled
 def breed(genesys: "GenesysState", run: Run) -> None:
     """Makes the next program to walk: at random, or from two parents by two-point crossover and mutation."""
     settings, random, actions = genesys.settings, run.random, len(run.port.legal)
@@ -78,14 +85,14 @@ def breed(genesys: "GenesysState", run: Run) -> None:
         while gene < len(child):
             state, action = divmod(child[gene], actions)
             if chance(random, 0.5):
-                child[gene] = state * actions + below(random, actions)
+                child[gene] = state * actions + any_action(run)
             else:
                 child[gene] = below(random, settings.states) * actions + action
             gene, mutations = gene + 1 + gap(random, settings.mutation), mutations + 1
         emit(run.trace, MATED, 0, 0, -1, float(mother != father))
     else:
         for gene in range(len(child)):
-            child[gene] = below(random, settings.states * actions)
+            child[gene] = below(random, settings.states) * actions + any_action(run)
     for gene in range(len(child)):
         if genesys.pinned[gene]:
             child[gene] = genesys.programs[BEST, gene]

@@ -115,7 +115,8 @@ class Genesys(WithRegister):
 
     def backstage(self, state: GenesysState, run: Run) -> int:
         program = int(state.walk.program)
-        return 0 if run.clock.frozen or program == BEST else max(int(state.settings.population) - program, 1)
+        on_stage = run.clock.frozen or (program == BEST and state.population.census.rules)
+        return 0 if on_stage else max(int(state.settings.population) - program, 1)
 
     def insight(self, now: Moment) -> Insight:
         return Insight()
