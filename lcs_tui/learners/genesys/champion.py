@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from lcs_tui.core import events
 from lcs_tui.core.bits import read_number, write_number
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import DELETED, emit
 from lcs_tui.core.population import BRED, RANDOM, add, find_matches, remove
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from lcs_tui.learners.genesys.cycle import GenesysState
 
 
-@seldom
+@compiled
 def rule_for(genesys: "GenesysState", gene: int) -> int:
     """The slot of the rule that decides `gene`: a protected one, else the most specific, else the newest; or -1."""
     population, bits = genesys.population, len(genesys.population.accepts) - STATE_BITS
@@ -44,7 +44,7 @@ def reachable(genesys: "GenesysState", actions: int) -> int:
     return states
 
 
-@seldom
+@compiled
 def write_rules(genesys: "GenesysState", run: Run) -> None:
     """A rule for each gene that can be reached. Those that the last best program had too stay as they are."""
     population, genes, width = genesys.population, genesys.programs[BEST], len(genesys.population.accepts)
@@ -67,7 +67,7 @@ def write_rules(genesys: "GenesysState", run: Run) -> None:
             emit(run.trace, events.DRAWN, population.rules[slot].id, 0, int(genes[gene]), 0.0)
 
 
-@seldom
+@compiled
 def read_rules(genesys: "GenesysState", run: Run) -> None:
     """After the best program's walk: its genes become what the table says, and each rule is told how it did."""
     rules = genesys.population.rules

@@ -58,6 +58,7 @@ class RegisterState(NamedTuple):
 
     def advance(self, world: WorldState, run: Run) -> int:
         phase, xcs, register, moves = run.clock.phase, self.xcs, self.register, len(run.port.legal)
+        # The run's own parts, but with the wider situation and actions in its port.
         port = Port(run.port.signals, self.message, self.legal)
         inner = Run(run.clock, port, run.tally, run.random, run.world_random, run.teacher, run.trace)
         if phase == SENSE:
