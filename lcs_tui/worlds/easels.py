@@ -4,7 +4,7 @@ import numpy as np
 
 from lcs_tui.core.records import Array
 from lcs_tui.core.views import Tile
-from lcs_tui.worlds import maze, paths, ponds
+from lcs_tui.worlds import maze, paths, ponds, trail
 from lcs_tui.worlds.easel import Brush, Easel
 from lcs_tui.worlds.grids import Fault, fault_at, neighbours, reach, where
 from lcs_tui.worlds.path import PathState, PathWorld
@@ -104,6 +104,23 @@ POND = Easel(
     _present_pond,
     model="frog-blank",
 )
+TRAIL = Easel(
+    "trail",
+    ".trail",
+    trail.ALPHABET,
+    trail.LARGEST_SIDE,
+    (
+        Brush("F", Tile("●", "food", "pellet")),
+        Brush("-", Tile("◦", "dim", "gap")),
+        *(
+            Brush(ant, Tile(glyph, "agent", f"ant facing {heading}"), movable=True, ousts=trail.ANTS)
+            for ant, glyph, heading in zip(">V<^", "▶▼◀▲", "ESWN", strict=True)
+        ),
+        Brush(".", Tile("·", "floor", "empty")),
+    ),
+    "Drag to lay pellets, then press 3 and place the ant. The map wraps.",
+    present=lambda world, state: world.grid,
+)
 
-EASELS = {"maze": MAZE, "path": PATH, "pond": POND}
+EASELS = {"maze": MAZE, "path": PATH, "pond": POND, "trail": TRAIL}
 """By kind of world."""
