@@ -75,3 +75,12 @@ def test_it_runs_in_any_world_that_is_small_enough():
     assert Experiment.open("door", "genesys").train(5000, until_solved=True)
     with pytest.raises(InputError, match="read at most 3 bits"):
         Experiment.open("maze4", "genesys")
+
+
+def test_it_adapts_to_a_trail_that_is_redrawn_in_the_middle_of_a_run():
+    experiment = Experiment.open("john-muir", settings=SMALL)
+    experiment.train(700)
+    experiment.draw("........\n.v......\n.F......\n.F-FF...\n....-...\n....F...\n........")
+    assert experiment.standard.optimum == 5
+    experiment.train(900)
+    assert experiment.solved()
