@@ -168,8 +168,8 @@ def sweep(
 
     learners, presets = ((names or "").replace(",", " ").split() for names in (learner, preset))
     first = 1 if seed is None else seed
-    grid = {"learners": learners, "presets": presets, "settings": split_choices(settings)}
-    results = run_sweep(source, seeds=range(first, first + seeds), **grid, **options)
+    options |= {"learners": learners, "presets": presets, "settings": split_choices(settings)}
+    results = run_sweep(source, seeds=range(first, first + seeds), **options)
     if results is None:
         return 130
     if explore:

@@ -43,6 +43,11 @@ class Setup:
             raise InputError(f"{self.learner_name} cannot run in {self.spec.name}: {objection}")
         return LEARNERS[self.learner_name].shaped(self.world.interface, self.settings)
 
+    @property
+    def trials(self) -> int:
+        """How long it trains by default."""
+        return self.world.trials * self.learner.effort
+
     @cached_property
     def given(self) -> list[RuleSpec]:
         return self.learner.first_rules() if self.rules is None else read_rules(self.learner, self.rules)

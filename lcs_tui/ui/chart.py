@@ -125,8 +125,8 @@ class Chart:
         for place, series in enumerate(each for each in self.series if each.mark):
             # At different places, since lines often end together.
             x = series.x[-1] * (0.9 - 0.13 * place) % max(series.x[-1], 1)
-            row = int(self._dot_row(float(np.interp(x, series.x, series.y)))) // 4
-            cells[row][self.column_of(x) - self.margin] = (series.mark, series.role)
+            y = int(self._dot_row(float(np.interp(x, series.x, series.y)))) // 4
+            cells[y][self.column_of(x) - self.margin] = (series.mark, series.role)
         for level in self.levels:
             self._label(level, cells, drawn)
         for series in self.series:

@@ -67,7 +67,7 @@ class Playing(Debugging, Filing):
                 raise InputError("you are the teacher; P practises your grades, and t hands back to the world")
             if experiment.is_seated:
                 experiment.leave()
-            self.engine.course = range(experiment.trials, experiment.trials + experiment.world.trials)
+            self.engine.course = range(experiment.trials, experiment.trials + experiment.setup.trials)
             self.engine.running = True
 
         self.pause()
@@ -164,7 +164,7 @@ class Playing(Debugging, Filing):
             else:
                 rival = Experiment.start(Plan(prepare(setup.spec, str(chosen), seed=setup.seed)))
                 self.engine.share = 0.0
-                rival.train(stop=lambda: bool(self.engine.progress(rival.trials / rival.world.trials)))  # type: ignore[func-returns-value]
+                rival.train(stop=lambda: bool(self.engine.progress(rival.trials / rival.setup.trials)))  # type: ignore[func-returns-value]
             experiment.challenge(
                 rival, printable(chosen.stem[:16]) if isinstance(chosen, Path) else f"trained {chosen}"
             )

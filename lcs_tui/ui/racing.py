@@ -60,7 +60,7 @@ class Racing(Filing):
                 await self.show_race()
                 return
         setup = self.engine.experiment.setup
-        usual = f"{' '.join(setup.spec.learners[:2] or [setup.learner_name])} seeds=10 trials={setup.world.trials}"
+        usual = f"{' '.join(setup.spec.learners[:2] or [setup.learner_name])} seeds=10 trials={setup.trials}"
         if (
             text := await self.app.push_screen_wait(Prompt("Race", NOTE, check, value=self._entry or usual))
         ) is not None:

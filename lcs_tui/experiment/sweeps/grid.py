@@ -82,12 +82,11 @@ class Grid:
         presets = {name for setup in setups for name in setup.presets}
         for preset in set(self.presets) - presets - {None}:
             raise unknown("preset", str(preset), presets)
-        contenders = {}
+        contenders: dict[str, tuple[str | None, Callable[..., Plan]]] = {}
         for setup in setups:
             own = {key: values for key, values in self.settings.items() if setting_named(setup.declared, key)}
-            for preset, *values in product(
-                [each for each in self.presets if each in setup.presets] or [None], *own.values()
-            ):
+            known: list[str | None] = [each for each in self.presets if each in setup.presets]
+            for preset, values in product(known or [None], product(*own.values())):
                 chosen = parse_settings(setup.declared, dict(zip(own, values, strict=True)))
                 varied = {setting_named(setup.declared, key) for key in own if len(own[key]) > 1}
                 words = [
@@ -105,8 +104,14 @@ class Grid:
         firsts = []
         for contender, (preset, make) in self._contenders().items():
             setup = make().setup
-            trials = setup.world.trials * setup.learner.effort if self.trials is None else self.trials
-            facts = [vars(replace(setup.spec)), setup.learner_name, setup.settings, setup.rules, setup.frozen]
+            trials = setup.trials if self.trials is None else self.trials
+            facts: list[object] = [
+                vars(replace(setup.spec)),
+                setup.learner_name,
+                setup.settings,
+                setup.rules,
+                setup.frozen,
+            ]
             facts += [contender, trials, self.until_solved, engine_fingerprint()]
             identity = hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()[:20]
             firsts.append(Job(contender, preset, 0, trials, self.until_solved, make, identity))

@@ -50,7 +50,7 @@ def _open_log(jobs: Sequence[Job], out: Path | None) -> Path:
 
 
 def _read_log(log: Path, jobs: Sequence[Job]) -> dict[str, Outcome]:
-    wanted, outcomes = {job.key for job in jobs}, {}
+    wanted, outcomes = {job.key for job in jobs}, dict[str, Outcome]()
     with suppress(FileNotFoundError), log.open("rb") as lines:
         for line in lines:
             with suppress(ValueError, TypeError):  # a line that a crash cut short

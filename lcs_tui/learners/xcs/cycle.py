@@ -118,12 +118,16 @@ def predict(xcs: XcsState, run: Run) -> None:
 def choose(xcs: XcsState, run: Run) -> None:
     """Takes the action with the best prediction or, when exploring, any that is advocated."""
     ballots, memory, rules = xcs.ballots, xcs.memory, xcs.population.rules
-    action, advocated = -1, 0
+    by_lot = run.port.signals.contest and not run.clock.frozen  # it does not explore then, so ties are its only variety
+    action, advocated, tied = -1, 0, 0
     for each in range(len(ballots)):
         if ballots[each].rules:
             advocated += 1
             if action < 0 or ballots[each].prediction > ballots[action].prediction:
-                action = each
+                action, tied = each, 1
+            elif ballots[each].prediction == ballots[action].prediction and by_lot:
+                tied += 1
+                action = each if below(run.random, tied) == 0 else action
     watching = shown_move(run) >= 0
     exploring = advocated > 0 and not watching and may_explore(run) and chance(run.random, xcs.settings.exploration)
     if exploring:

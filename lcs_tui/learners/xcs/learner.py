@@ -91,6 +91,7 @@ class Xcs(XcsNarrator):
             return values | {
                 "population": 20_000,
                 "slips": 0.2,
+                "look_ahead": 0.1,
                 "initial_prediction": -0.1 * world.reward,
                 "averaging": True,
                 "breed_interval": 10_000,

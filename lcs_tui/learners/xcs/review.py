@@ -77,12 +77,13 @@ def note_ply(sheet: Scoresheet, run: Run) -> None:
 def review(xcs: "XcsState", run: Run) -> None:
     """Updates each move from the one after it, the last first, so that one game's result reaches its opening."""
     sheet, rules, found = xcs.scoresheet, xcs.population.rules, xcs.match_set
+    target, trust = run.port.signals.reward, 0.0 if may_explore(run) else xcs.settings.look_ahead
     for place in range(sheet.length.plies - 2 if sheet.length.plies <= len(sheet.plies) else -1, -1, -1):
         ply = sheet.plies[place]
         find_matches(xcs.population, sheet.situations[place + 1], found)
         count_ballots(xcs, sheet.legal[place + 1])
         discount = xcs.settings.discount * (1 if sheet.plies[place + 1].seat == ply.seat else -1)
-        target = ply.reward + discount * outlook(xcs, run)
+        target = ply.reward + discount * (trust * target + (1 - trust) * outlook(xcs, run))
         find_matches(xcs.population, sheet.situations[place], found)
         matched = members(found)
         clear(found)

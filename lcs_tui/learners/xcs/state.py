@@ -43,7 +43,9 @@ class XcsSettings(Settings):
     parent_subsumption: bool = setting(True, "An accurate, more general parent absorbs its child.")
     set_subsumption: bool = setting(True, "An action set's most general accurate rule absorbs those it covers.")
     register_bits: int = setting(0, "Bits of memory that rules read and set. A change starts again.", 0, 4, fixed=True)
-    look_ahead: float = setting(0.9, "With a register, how much a payoff rests on what was earned next.", symbol="λ")
+    look_ahead: float = setting(
+        0.9, "With a register, or against a person, how much a payoff rests on what was earned next.", symbol="λ"
+    )
 
 
 class XcsRule(Rule):
