@@ -17,6 +17,7 @@ from lcs_tui.learners.xcs.discovery import cover_action, run_genetic_algorithm
 from lcs_tui.learners.xcs.estimates import count_ballots, update_set
 from lcs_tui.learners.xcs.review import Scoresheet, note_ply, outlook, review
 from lcs_tui.learners.xcs.state import Ballot, XcsMemory, XcsSettings
+from lcs_tui.learners.xcs.surprise import heed_surprise
 
 SENSE, MATCH, PREDICT, CHOOSE, ACT, UPDATE, BREED = range(7)
 COVERING_ROUNDS = 3  # in a population too small for every action, covering would delete its own rules for ever
@@ -162,10 +163,12 @@ def update(xcs: XcsState, run: Run) -> None:
         target = memory.previous_reward + discount * memory.best_prediction
         emit(run.trace, TARGETED, 0, 0, -1, target, memory.previous_reward, discount, memory.best_prediction)
         note_error(run, memory.previous_prediction, target)
+        heed_surprise(xcs, run, xcs.previous_set, xcs.previous_situation, target)
         update_set(xcs, run, xcs.previous_set, target)
     if payoff_is_known(xcs, run) and len(members(xcs.action_set)):
         emit(run.trace, TARGETED, 0, 0, memory.action, reward, reward)
         note_error(run, xcs.ballots[memory.action].prediction, reward)
+        heed_surprise(xcs, run, xcs.action_set, run.port.situation, reward)
         update_set(xcs, run, xcs.action_set, reward)
     if len(xcs.scoresheet.plies) and run.teacher.desk.mode == WORLD:
         note_ply(xcs.scoresheet, run)

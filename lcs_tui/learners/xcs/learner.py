@@ -55,7 +55,8 @@ class Xcs(XcsNarrator):
 
     def _sized(self) -> dict[str, Value]:
         world = self.interface
-        return {"tolerance": world.reward / 100, "least_actions": world.actions, "discount": 0.71 * world.delayed}
+        values: dict[str, Value] = {"tolerance": world.reward / 100, "least_surprise": world.reward / 2}
+        return values | {"least_actions": world.actions, "discount": 0.71 * world.delayed}
 
     def defaults(self) -> dict[str, Value]:
         world, bits = self.interface, self.interface.bits

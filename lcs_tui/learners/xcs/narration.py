@@ -8,6 +8,7 @@ from lcs_tui.core.learner import Learner, Moment
 from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules, sentence
 from lcs_tui.learners import narration
 from lcs_tui.learners.narration import MOST_ROWS, and_more, bar, explain_deletions, rule_text
+from lcs_tui.learners.xcs.surprise import explain_surprise, surprises
 
 
 class XcsNarrator(Learner):
@@ -19,6 +20,7 @@ class XcsNarrator(Learner):
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
         notices = [Notice("situation", narration.situation_text(self, now, words), role="accent")]
+        notices += surprises(now.events)
         matched, winners, chosen = (
             now.events.of(kinds.MATCHED).rules,
             now.events.of(WON).rules,
@@ -49,7 +51,9 @@ class XcsNarrator(Learner):
             return self._explain_predictions(events)
         if phase == "choose":
             return self._explain_choice(events)
-        return self._explain_update(events) if phase == "update" else self._explain_breeding(now, events)
+        if phase == "update":
+            return explain_surprise(events) or self._explain_update(events)
+        return self._explain_breeding(now, events)
 
     def _explain_predictions(self, events: Events) -> str:
         best = sorted(events.of(RATED).all(), key=lambda rated: -rated["value"])

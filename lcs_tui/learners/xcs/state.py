@@ -12,6 +12,8 @@ TOURNAMENT, ROULETTE = range(2)
 class XcsSettings(Settings):
     population: int = setting(800, "The most rules, counting every copy.", 1, MOST_RULES, symbol="N")
     exploration: float = setting(0.5, "The chance of a random action in place of the best.", symbol="p_explr")
+    surprise: bool = setting(False, "When an expected reward fails to come, try each other action in that situation.")
+    least_surprise: float = setting(500.0, "A surprise falls short by this much more than twice the error.", 0, 1e9)
     learning_rate: float = setting(0.2, "How fast prediction, error and fitness follow the payoff.", symbol="β")
     discount: float = setting(0.71, "What a reward is worth one cycle earlier.", symbol="γ")
     slips: float = setting(0.0, "It reckons that the next move is a random one this often, and so learns to set traps.")
