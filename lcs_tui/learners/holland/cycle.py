@@ -20,6 +20,7 @@ from lcs_tui.learners.holland.discovery import run_genetic_algorithm
 from lcs_tui.learners.holland.economy import collect_ante, collect_taxes, make_room, pay_suppliers
 from lcs_tui.learners.holland.games import GameLog, reward_game
 from lcs_tui.learners.holland.patterns import UNTAGGED, part, pattern_tag
+from lcs_tui.learners.holland.races import Races, keep_time
 from lcs_tui.learners.holland.rewards import keep_records, share_reward
 from lcs_tui.learners.holland.state import AFTER, FIRST, ORED, OUTPUT, SECOND, HollandMemory, HollandSettings, Offer
 
@@ -47,6 +48,7 @@ class HollandState(NamedTuple):
     episode: Array
     """The rules with a claim on the next reward."""
     game: GameLog
+    races: Races
 
     def advance(self, world: WorldState, run: Run) -> int:
         phase = run.clock.phase
@@ -74,6 +76,8 @@ class HollandState(NamedTuple):
                 heed_hints(self, run)
             if self.settings.breeding:
                 run_genetic_algorithm(self, run)
+            if self.races.track.generation < self.settings.generations:
+                keep_time(self, run)
             return SENSE
         return phase + 1
 

@@ -23,6 +23,7 @@ from lcs_tui.learners.holland.cycle import HollandState
 from lcs_tui.learners.holland.games import check_game_log, new_game_log
 from lcs_tui.learners.holland.narration import HollandNarrator
 from lcs_tui.learners.holland.patterns import measure_specificity
+from lcs_tui.learners.holland.races import check_races, new_races
 from lcs_tui.learners.holland.state import HollandMemory, HollandRule, HollandSettings, Offer
 
 
@@ -155,6 +156,7 @@ class Holland(HollandNarrator):
             new_set(slots),
             new_set(slots),
             new_game_log(self.interface.seats),
+            new_races(self.interface.reward),
         )
 
     def check(self, state: HollandState, run: Run) -> None:
@@ -171,6 +173,7 @@ class Holland(HollandNarrator):
             state.outbox, MOST_MESSAGES - len(listed(state.winners)) * (run.clock.phase == cycle.POST), len(rules)
         )
         check_game_log(state.game, len(rules))
+        check_races(state.races)
         check_chain_log(state.chains, len(rules), actions)
         require_within(rules["source"], 0, MOST_MESSAGES + 1, "source of a message")
         require_within([*rules["proposal"], state.memory.action], -1, actions, "action")

@@ -16,6 +16,7 @@ from lcs_tui.learners.holland.chains import passes
 from lcs_tui.learners.holland.cycle import SENSE
 from lcs_tui.learners.holland.notation import HollandNotation
 from lcs_tui.learners.holland.sentences import explain_auction, explain_breeding, explain_payments, formula
+from lcs_tui.learners.holland.standings import explain_race, race_notices
 from lcs_tui.learners.narration import and_more, explain_deletions, rule_text
 
 
@@ -67,7 +68,7 @@ class HollandNarrator(HollandNotation):
                 note = f"{count(age + 1, 'cycle')} old {note}".rstrip()
             role = "accent" if place == 0 else "matched" if len(readers) else "plain"
             notices.append(Notice(source, self.write_message(message, words, "did "), note, role))
-        return notices
+        return race_notices(now.state.races, now.state.settings, notices)
 
     def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
         if phase == "sense":
@@ -80,7 +81,7 @@ class HollandNarrator(HollandNotation):
             return self._explain_posting(now, events, words)
         explain = {"bid": explain_auction, "pay": explain_payments, "breed": explain_breeding}[phase]
         hinted = [f"From your hint, covering makes rule {made}. " for made in events.of(kinds.COVERED).rules]
-        return "".join(hinted) + explain(events, now.state.settings)
+        return explain_race(events) or "".join(hinted) + explain(events, now.state.settings)
 
     def _explain_matching(self, now: Moment, events: Events, words: bool) -> str:
         matched = events.of(kinds.MATCHED).rules
