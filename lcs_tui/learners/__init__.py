@@ -1,13 +1,18 @@
 """The learners, by name."""
 
 from lcs_tui.core.learner import Learner
+from lcs_tui.learners.echo.learner import Echo
+from lcs_tui.learners.holland.evolve import Evolve
 from lcs_tui.learners.holland.family import Cs1, Scs, Whitney
 from lcs_tui.learners.holland.learner import Holland
+from lcs_tui.learners.ls1.learner import Ls1
+from lcs_tui.learners.network.learner import Network
 from lcs_tui.learners.pupil.learner import Pupil
 from lcs_tui.learners.seeker.learner import Hybrid, Seeker
 from lcs_tui.learners.tracker.learner import Tracker
 from lcs_tui.learners.xcs.learner import Xcs
 
 LEARNERS: dict[str, type[Learner]] = {
-    learner.name: learner for learner in (Holland, Xcs, Tracker, Pupil, Whitney, Scs, Cs1, Seeker, Hybrid)
+    learner.name: learner
+    for learner in (Holland, Xcs, Tracker, Pupil, Whitney, Scs, Cs1, Seeker, Hybrid, Evolve, Ls1, Network, Echo)
 }

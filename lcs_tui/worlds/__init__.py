@@ -4,12 +4,17 @@ from lcs_tui.core.world import World
 from lcs_tui.worlds.door import Door
 from lcs_tui.worlds.finite import FiniteWorld
 from lcs_tui.worlds.gofer import Gofer
+from lcs_tui.worlds.land import Land
 from lcs_tui.worlds.letters import Letters
 from lcs_tui.worlds.maze import Maze
 from lcs_tui.worlds.multiplexer import Multiplexer
+from lcs_tui.worlds.parities import Parities
 from lcs_tui.worlds.path import PathWorld
 from lcs_tui.worlds.pipeline import Pipeline
+from lcs_tui.worlds.pixels import Pixels
+from lcs_tui.worlds.poker import Poker
 from lcs_tui.worlds.pond import Pond
+from lcs_tui.worlds.shifting import Shifting
 from lcs_tui.worlds.strings import Matching, Transforming
 from lcs_tui.worlds.thermostat import Thermostat
 from lcs_tui.worlds.tictactoe.world import TicTacToe
@@ -28,4 +33,9 @@ KINDS: dict[str, type[World]] = {
     "fsw": FiniteWorld,
     "gofer": Gofer,
     "tictactoe": TicTacToe,
+    "pixels": Pixels,
+    "poker": Poker,
+    "shifting": Shifting,
+    "land": Land,
+    "parities": Parities,
 }
