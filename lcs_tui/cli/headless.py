@@ -102,7 +102,7 @@ class Job:
         finally:
             signal.signal(signal.SIGINT, handler)
             _status("")
-        usual = FOR_EVER if self.teacher else experiment.world.trials
+        usual = FOR_EVER if self.teacher else experiment.world.trials * experiment.learner.effort
         goal = experiment.trials + (usual if self.trials is None else self.trials)
         if experiment.machine.taught and not self.teacher and goal > experiment.trials:
             raise InputError(f"{source}: it is being taught; go on with --teacher, or hand back with t in the explorer")

@@ -70,6 +70,8 @@ class Learner(ABC):
     part_names: ClassVar[tuple[str, ...]] = ("condition",)
     plays_games: ClassVar[bool] = False
     """Whether it can share a world with an opponent: it heeds the port's `seat` and `required`."""
+    effort: ClassVar[int] = 1
+    """How many times a world's usual trials it trains for."""
 
     def __init__(self, interface: Interface, names: Mapping[str, str] | None = None) -> None:
         self.interface = interface
@@ -95,6 +97,10 @@ class Learner(ABC):
 
     def presets(self) -> dict[str, Preset]:
         return {}
+
+    def wire(self, table: object) -> None:
+        """Takes the `wiring` of a world file, before anything else is asked of it."""
+        raise InputError(f"{self.name} is one system and has no wiring; network has")
 
     def first_rules(self) -> list[RuleSpec]:
         return []
@@ -212,6 +218,13 @@ class Learner(ABC):
         self.set_numbers(state, slot, {"negated": rule.negated, "protected": rule.protected, **numbers})
 
     # Looking
+
+    def graphs(self) -> dict[str, dict[str, str]]:
+        """Graphs of its own, like a world's. They come before those."""
+        return {}
+
+    def figures(self, state: Any) -> dict[str, float]:
+        return {}
 
     def copies(self, rules: Array) -> Array:
         """How many rules each record stands for."""

@@ -103,6 +103,18 @@ class Link(NamedTuple):
     strength: float
 
 
+DIET_ROLES = ("strong", "good", "accent", "warning", "bad")
+
+
+class Life(NamedTuple):
+    """The units of each resource on each square of a land, and for each creature on it three numbers."""
+
+    ground: Array
+    squares: Array
+    diets: Array
+    lineages: Array
+
+
 @dataclass(frozen=True)
 class Insight:
     """What a learner lends to the world's picture."""
@@ -120,6 +132,7 @@ class Insight:
     learner: str = ""
     guest: str = ""
     """The names of the two who sit at a game."""
+    life: Life | None = None
 
 
 def figure(value: float) -> str:

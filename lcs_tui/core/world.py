@@ -29,6 +29,8 @@ class Interface:
     in_words: bool = True
     """Whether rules read better in words than in bits."""
     seats: int = 1
+    land: int = 0
+    """If the situation says which action's resource wells up on each square of a square grid, its side."""
 
     @property
     def bits(self) -> int:

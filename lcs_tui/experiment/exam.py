@@ -74,8 +74,9 @@ class Examiner:
         return self.marks(progress).score
 
     def figures(self) -> dict[str, float]:
-        """The world's other figures, by the exam or sample just taken."""
-        return self._original.setup.world.figures(self._original.state.world, self._copy.state.world)
+        """The world's other figures, by the exam or sample just taken, and the learner's."""
+        setup, state = self._original.setup, self._original.state
+        return setup.world.figures(state.world, self._copy.state.world) | setup.learner.figures(state.learner)
 
     def _mark(self, standard: Standard, progress: Progress | None = None) -> Marks:
         score, figures = self._score(standard.cases, progress), self.figures()

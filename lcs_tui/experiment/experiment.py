@@ -131,7 +131,7 @@ class Experiment(Playroom):
             if amount is not None and not (0 <= amount < FOR_EVER // 2 and amount == int(amount)):
                 raise InputError(f"{name} must be a whole number from 0 to {FOR_EVER // 2:.0e}, not {amount}")
         if trials is None and cycles is None:
-            trials = self.world.trials
+            trials = self.world.trials * self.learner.effort
         if self.is_seated and trials != 0 and len(self.history.journal) == self.machine.changes:
             self.leave()
         limits = Limits(

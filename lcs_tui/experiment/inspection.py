@@ -28,7 +28,7 @@ def _marked(label: str, pattern: str, marks: dict[int, tuple[str, str]]) -> list
 
 def fit_lines(fits: list[Fit]) -> list[Line]:
     holds = all(fit.satisfied for fit in fits)
-    lines = [line(("✓ It matches now.", "good") if holds else ("✗ It does not match now.", "bad"))]
+    lines = [line(("✓ It matches now.", "good") if holds else ("✗ It does not match now.", "bad"))] * bool(fits)
     for fit in (fit for fit in fits if not fit.satisfied):
         if not fit.message:
             lines.append(line(f"There is no {fit.label} message on the board."))

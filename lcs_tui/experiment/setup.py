@@ -41,7 +41,15 @@ class Setup:
             raise unknown("learner", self.learner_name, LEARNERS)
         if objection := LEARNERS[self.learner_name].refusal(self.world.interface):
             raise InputError(f"{self.learner_name} cannot run in {self.spec.name}: {objection}")
-        return LEARNERS[self.learner_name](self.world.interface)
+        learner = LEARNERS[self.learner_name](self.world.interface)
+        if "wiring" in (advice := self.spec.advice.get(self.learner_name, {})):
+            with place(self.spec.name):
+                learner.wire(advice["wiring"])
+        return learner
+
+    @cached_property
+    def graphs(self) -> dict[str, dict[str, str]]:
+        return self.learner.graphs() | self.world.graphs
 
     @cached_property
     def given(self) -> list[RuleSpec]:

@@ -97,7 +97,7 @@ def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:
             raise unknown("learner", learner, LEARNERS)
         advice = {learner: expect(table[learner], dict, learner) for learner in LEARNERS if learner in table}
         for learner, each in advice.items():
-            _only(each, ["rules", "settings"], f"key of [{learner}]")
+            _only(each, ["rules", "settings", "wiring"], f"key of [{learner}]")
             expect(each.get("settings", {}), dict, f"{learner}.settings")
             if "rules" in each:
                 each["rules"] = read_text(path.parent / expect(each["rules"], str, "rules"))

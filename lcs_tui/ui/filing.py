@@ -51,7 +51,7 @@ class Filing(Panels):
             return
         self._saved_as, self.pen = None, Pen()
         experiment = self.engine.experiment
-        self.graph.show_measure("grades" if experiment.machine.taught else next(iter(experiment.world.graphs), "score"))
+        self.graph.show_measure("grades" if experiment.machine.taught else next(iter(experiment.setup.graphs), "score"))
         if experiment.world.interface.seats > 1:
             self.show_pane(self.world)
         self.table.pin(None)

@@ -105,7 +105,7 @@ class Grid:
         firsts = []
         for contender, (preset, make) in self._contenders().items():
             setup = make().setup
-            trials = setup.world.trials if self.trials is None else self.trials
+            trials = setup.world.trials * setup.learner.effort if self.trials is None else self.trials
             facts = [vars(replace(setup.spec)), setup.learner_name, setup.settings, setup.rules, setup.frozen]
             facts += [contender, trials, self.until_solved, engine_fingerprint()]
             identity = hashlib.sha256(json.dumps(facts, default=str).encode()).hexdigest()[:20]

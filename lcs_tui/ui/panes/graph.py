@@ -53,7 +53,7 @@ class GraphPane(Pane):
 
     def next_measure(self) -> None:
         names = [
-            *(self.snapshot.setup.world.graphs if self.snapshot else ()),
+            *(self.snapshot.setup.graphs if self.snapshot else ()),
             *MEASURES,
             *["grades"] * bool(self.snapshot and (self.snapshot.graph.grades or self.snapshot.asking)),
         ]
@@ -154,7 +154,7 @@ class GraphPane(Pane):
         if self.measure == "grades":
             self._draw_grades(graph.grades)
             return
-        roomy, has_axis, own = height >= 7, height >= 5, snapshot.setup.world.graphs.get(self.measure)
+        roomy, has_axis, own = height >= 7, height >= 5, snapshot.setup.graphs.get(self.measure)
         if not (own or self.measure in MEASURES):
             self.measure = "score"
         series, levels = _own_series(graph, own) if own else self._plot(graph)
