@@ -31,6 +31,8 @@ class Interface:
     seats: int = 1
     hidden_state: bool = False
     """Whether the situation alone can be too little to tell the best action."""
+    land: int = 0
+    """If the situation says which action's resource wells up on each square of a square grid, its side."""
 
     @property
     def bits(self) -> int:

@@ -62,7 +62,8 @@ class Xcs(XcsNarrator):
 
     def _sized(self) -> dict[str, Value]:
         world = self.interface
-        return {"tolerance": world.reward / 100, "least_actions": world.actions, "discount": 0.71 * world.delayed}
+        values: dict[str, Value] = {"tolerance": world.reward / 100, "least_surprise": world.reward / 2}
+        return values | {"least_actions": world.actions, "discount": 0.71 * world.delayed}
 
     def defaults(self) -> dict[str, Value]:
         world, bits = self.interface, self.interface.bits
@@ -91,7 +92,7 @@ class Xcs(XcsNarrator):
             return values | {
                 "population": 20_000,
                 "slips": 0.2,
-                "look_ahead": 0.1,
+                "look_ahead": 0.2,
                 "initial_prediction": -0.1 * world.reward,
                 "averaging": True,
                 "breed_interval": 10_000,
