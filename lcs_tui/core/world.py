@@ -31,6 +31,8 @@ class Interface:
     seats: int = 1
     hidden_state: bool = False
     """Whether the situation alone can be too little to tell the best action."""
+    ways_out: int = 0
+    """With `retries`, how many actions at the end of the list give up instead of trying again."""
 
     @property
     def bits(self) -> int:
@@ -85,6 +87,8 @@ class World(ABC):
     title: str
     interface: Interface
     settings: ClassVar[type[Settings]] = Settings
+    inherited: ClassVar[tuple[str, ...]] = ()
+    """The settings that change what actions mean, and so come along with a learner from another world."""
     trials: int
     """How long `lcs run` trains by default."""
     speed: int

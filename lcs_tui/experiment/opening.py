@@ -45,7 +45,8 @@ def _inherit(donor: FileName, spec: WorldSpec, learner: str | None) -> tuple[str
             f"with {theirs.bits} bits and {theirs.actions} actions, "
             f"and do not fit {spec.name}, with {ours.bits} bits and {ours.actions} actions"
         )
-    return name, (rules_text(machine), machine.learner.settings.values(machine.state.learner.settings))
+    meanings = {key: value for key, value in machine.settings.items() if key in spec.world.inherited}
+    return name, (rules_text(machine), machine.learner.settings.values(machine.state.learner.settings) | meanings)
 
 
 def plan(
