@@ -19,17 +19,17 @@ def entries() -> list[Entry]:
     found = []
     for file in sorted(FOLDER.glob("*.toml")):
         table = tomllib.loads(file.read_text(encoding="utf-8"))
-        names = [file.stem.removesuffix("N") + str(size) for size in table.get("sizes", ())] or [file.stem]
+        names = [file.stem.replace("N", str(size)) for size in table.get("sizes", ())] or [file.stem]
         found += [Entry(name, table["learners"], table["about"]) for name in names]
     return found
 
 
 def locate(name: str) -> tuple[Path, int | None] | None:
     """The file of the library world `name`, and the size that the name asks for."""
-    sized = re.fullmatch(r"(.+)-([0-9]{1,9})", name)
+    sized = re.fullmatch(r"(.+)-([0-9]{1,9})([a-z]?)", name)
     files = {file.stem: file for file in FOLDER.glob("*.toml")}
-    if name in files and not name.endswith("-N"):
+    if name in files and "-N" not in name:
         return files[name], None
-    if sized and f"{sized[1]}-N" in files:
-        return files[f"{sized[1]}-N"], int(sized[2])
+    if sized and (family := f"{sized[1]}-N{sized[3]}") in files:
+        return files[family], int(sized[2])
     return None

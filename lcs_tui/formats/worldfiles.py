@@ -15,6 +15,7 @@ from lcs_tui.formats.files import read_text
 from lcs_tui.learners import LEARNERS
 from lcs_tui.worlds import KINDS
 from lcs_tui.worlds.easels import EASELS
+from lcs_tui.worlds.paths import branches
 
 T = TypeVar("T")
 
@@ -97,7 +98,9 @@ def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:
         _only(table, ["kind", "about", "learners", "sizes", "world", "settings", *LEARNERS], "key")
         if "kind" not in table:
             raise InputError(f"it names no kind; write kind = with one of {', '.join(KINDS)}")
-        parameters = expect(table.get("world", {}), dict, "world") | ({} if size is None else {"size": size})
+        parameters = expect(table.get("world", {}), dict, "world")
+        if size is not None:
+            parameters[next((key for key, value in parameters.items() if value == "N"), "size")] = size
         if "file" in parameters:
             parameters["map"] = read_text(path.parent / expect(parameters.pop("file"), str, "file"), LARGEST_MAP)
         learners = [expect(each, str, "a learner") for each in expect(table.get("learners", []), list, "learners")]
@@ -134,7 +137,7 @@ def mapped_world(name: str, kind: str, text: str) -> WorldSpec:
 def _from_map(path: Path, kinds: list[str]) -> WorldSpec:
     text, fitting, problems = read_text(path, LARGEST_MAP), [], []
     for kind in kinds:
-        spec = mapped_world(printable(path.stem), kind, text)
+        spec = mapped_world(printable(path.stem), "branching" if kind == "path" and branches(text) else kind, text)
         try:
             _ = spec.world
             fitting.append(spec)
