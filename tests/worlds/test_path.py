@@ -1,26 +1,78 @@
-from itertools import combinations
-
 import numpy as np
 import pytest
 
 from lcs_tui import Experiment, InputError
 from lcs_tui.core.random import stream
-from lcs_tui.worlds.paths import LONGEST, make_path, read_paths
+from lcs_tui.core.views import Insight
+from lcs_tui.worlds.makers import QUIRKS, make_path, new_maker
+from lcs_tui.worlds.paths import read_paths
+from lcs_tui.worlds.sniffs import HIDDEN, WALKER, offsets, turned
 
 BENT = "S...\n.**.\n...*\n...F\n"
 ROUTE = [(0, 0), (1, 1), (1, 2), (2, 3), (3, 3)]
 
 
-def test_made_paths_keep_the_five_rules():
-    route, random, seen = np.zeros((LONGEST, 2), np.int64), stream(3, 0), set()
-    for _ in range(300):
-        squares = route[: make_path(route, random)]
+@pytest.mark.parametrize(
+    ("quirk", "dimensions"), [*((quirk, 2 + (quirk == "plane")) for quirk in QUIRKS), ("right", 4), ("random", 7)]
+)
+def test_made_paths_keep_the_five_rules(quirk, dimensions):
+    maker, random, seen = new_maker(quirk, dimensions), stream(3, 0), set()
+    route = np.zeros((30, dimensions), np.int64)
+    for _ in range(100):
+        squares = route[: make_path(maker, route, random)]
         seen.add(squares.tobytes())
-        assert 0 <= squares.min() <= squares.max() < 12
-        for first, second in combinations(range(len(squares)), 2):
-            apart = np.abs(squares[first] - squares[second]).max()
-            assert apart == 1 if second == first + 1 else apart > 1
-    assert len(seen) == 300
+        assert ((squares >= 0) & (squares < maker.sides)).all()
+        apart = np.abs(squares[:, None] - squares)
+        touching = (apart.max(axis=2) <= 1) & (apart.sum(axis=2) <= (dimensions if dimensions <= 4 else 2))
+        assert np.array_equal(touching, np.abs(np.subtract.outer(*[range(len(squares))] * 2)) <= 1)
+    assert len(seen) > 95
+
+
+def test_turning_sniffs_loses_none_and_two_eighths_are_a_right_angle():
+    sniffs = turned(offsets([11, 11], 2))
+    assert all(sorted(each.tolist()) == sniffs[0].tolist() for each in sniffs)
+    assert np.array_equal(sniffs[2], sniffs[0, :, ::-1] * [1, -1])
+
+
+def test_relative_sniffs_turn_with_the_last_move_from_the_next_square_on(write):
+    rules = write("r.rules", "after start -> SE\nafter SE -> NW\nafter E -> NE")
+    experiment = Experiment.open(write("bent.path", BENT), rules=rules, freeze=True)
+    experiment.set(sniffs="relative")
+    experiment.train(cycles=2)
+    assert experiment.explain() == "Sniff NW (half left, here E) hits the next square. Reward 1,000."
+    experiment.set(sniffs="fixed")
+    experiment.train(cycles=1)
+    assert experiment.machine.state.world.walk.reached == 3
+
+
+def test_on_a_tilted_plane_the_best_sniffs_lie_in_the_plane():
+    experiment = Experiment.open("path-plane", seed=41)
+    experiment.train(40)
+    found = {rule.action for rule in experiment.rules() if rule["ratio"]}
+    assert found == {"NW up", "N up", "NE up", "W", "E", "SW down", "S down", "SE down"}
+
+
+@pytest.mark.parametrize(("dimensions", "shape"), [(3, (11, 13)), (4, (11, 11)), (6, (11, 11))])
+def test_slices_show_each_square_that_is_level_with_the_walker(dimensions, shape):
+    experiment = Experiment.open(f"path-{dimensions}d")
+    state = experiment.machine.state.world
+    picture, route = experiment.world.picture(state, Insight()), state.route[: state.walk.length]
+    assert picture.grid.shape == shape and picture.grid[picture.focus] == WALKER
+    assert (picture.grid == HIDDEN).sum() == (route[1:-1, 4:] == route[0, 4:]).all(axis=1).sum()
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("dimensions = 17", "2 to 16 dimensions"),
+        ('maker = "rihgt"', "did you mean 'right'"),
+        ('maker = "plane"', "needs dimensions = 3"),
+        ('maker = "left"\nmap = "S*F"', "needs no maker"),
+    ],
+)
+def test_an_impossible_maker_is_refused(write, table, message):
+    with pytest.raises(InputError, match=message):
+        Experiment.open(write("mine.toml", f'kind = "path"\n[world]\n{table}'))
 
 
 def test_there_are_528_sniffs():
