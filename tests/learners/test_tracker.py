@@ -34,6 +34,16 @@ def test_every_learner_learns_to_follow_new_paths(learner, paths, most):
     assert experiment.score() <= most
 
 
+@pytest.mark.parametrize("pair", [("path", "tracker"), ("battleship", "tracker"), ("path-branching", "backtracker")])
+def test_keeping_the_ties_changes_no_choice(pair):
+    keeping, searching = (Experiment.open(*pair, seed=3).machine for _ in range(2))
+    keeping.drive(cycles=6000)
+    for cycle in range(6000):
+        searching.state.learner.ties.slots[0] = 0
+        searching.drive(cycles=cycle + 1)
+    assert keeping.state_hash() == searching.state_hash()
+
+
 def test_it_says_why_it_cannot_run_in_a_maze():
     with pytest.raises(InputError, match="tracker cannot run in maze4"):
         Experiment.open("maze4", "tracker")

@@ -1,33 +1,34 @@
 """The tracker as the rest of the program sees it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
+from lcs_tui.core.bits import new_bits
 from lcs_tui.core.driver import Run
 from lcs_tui.core.errors import InputError
-from lcs_tui.core.events import CHOSE, RATED, UPDATED, Event, Events
+from lcs_tui.core.events import CHOSE, DELETED, RATED, UPDATED, Event, Events, emit
 from lcs_tui.core.learner import Learner, Moment, RuleSpec
-from lcs_tui.core.population import living, new_population
-from lcs_tui.core.sets import check_set, new_set
-from lcs_tui.core.settings import Value
+from lcs_tui.core.population import Population, living, new_population, remove
+from lcs_tui.core.records import Array
+from lcs_tui.core.sets import check_set, exclude, new_set
+from lcs_tui.core.settings import Settings, Value
 from lcs_tui.core.state import require
 from lcs_tui.core.views import Column, Insight, Line, Notice, count, figure, line
 from lcs_tui.core.world import Interface
 from lcs_tui.learners import narration
-from lcs_tui.learners.tracker import cycle
-from lcs_tui.learners.tracker.cycle import Choice, Sniff, TrackerSettings, TrackerState
+from lcs_tui.learners.tracker.cycle import Choice, Sniff, Ties, TrackerSettings, TrackerState
 
 
-def _record(rated: Event) -> str:
+def record(rated: Event) -> str:
     return f"{rated['rules']:,.0f} of {rated['weight']:,.0f}" if rated["weight"] else "untried"
 
 
 class Tracker(Learner):
     name = "tracker"
     about = "Baya's Tracker: sniffs ranked by how often they have succeeded."
-    settings = TrackerSettings
+    settings: ClassVar[type[Settings]] = TrackerSettings
     ranking = "ratio"
     phases = {
         "sense": "The world says which sniffs have not yet failed on this square.",
@@ -45,17 +46,24 @@ class Tracker(Learner):
     def objection(cls, interface: Interface) -> str | None:
         return None if interface.retries else "it needs a world that offers other actions after a miss, such as path"
 
+    @property
+    def sniffs(self) -> int:
+        """It has no rules for ways out, which leaves it Baya's exhaustive method."""
+        return self.interface.actions - self.interface.ways_out
+
     def defaults(self) -> dict[str, Value]:
         return {"population": 2 * self.interface.actions}
 
     def first_rules(self) -> list[RuleSpec]:
-        return [RuleSpec(("#" * self.width,), action) for action in range(self.interface.actions)]
+        return [RuleSpec(("#" * self.width,), action) for action in range(self.sniffs)]
 
-    def new_state(self, settings: Mapping[str, Value], room: int) -> TrackerState:
+    def _new_ranking(self, room: int) -> tuple[Choice, Population, Array, Ties]:
         population = new_population(Sniff, room, self.width)
-        return TrackerState(
-            TrackerSettings.filled(settings), Choice.new(slot=-1), population, new_set(len(population.rules))
-        )
+        ties = Ties(new_set(len(population.rules)), np.zeros(self.interface.actions, np.bool_), new_bits(self.width))
+        return Choice.new(slot=-1), population, new_set(len(population.rules)), ties
+
+    def new_state(self, settings: Mapping[str, Value], room: int) -> Any:
+        return TrackerState(TrackerSettings.filled(settings), *self._new_ranking(room))
 
     def check(self, state: TrackerState, run: Run) -> None:
         slots = living(state.population)
@@ -73,12 +81,19 @@ class Tracker(Learner):
         super().set_numbers(state, slot, numbers)
         sniff = state.population.rules[slot]
         sniff.ratio = sniff.successes / max(sniff.tries, 1)
+        state.ties.slots[0] = 0
 
     def withdraw(self, state: TrackerState, slot: int) -> None:
-        cycle.withdraw(state, slot)
+        exclude(state.candidates, slot)
+        state.ties.slots[0] = 0
+        if state.choice.slot == slot:
+            state.choice.slot = -1
 
     def delete(self, state: TrackerState, run: Run, slot: int) -> None:
-        cycle.delete(state, run, slot)
+        sniff = state.population.rules[slot]
+        emit(run.trace, DELETED, int(sniff.id), 0, int(sniff.action), float(sniff.ratio), 0.0, 0.0, 0.0)
+        self.withdraw(state, slot)
+        remove(state.population, slot)
 
     def insight(self, now: Moment) -> Insight:
         # Its liking for a sniff does not end when that sniff fails here, so this comes from the rules.
@@ -96,7 +111,7 @@ class Tracker(Learner):
         notices = [Notice("situation", narration.situation_text(self, now, words), offered, "accent")]
         for place, rated in enumerate(self._ranking(now, narration.MOST_ROWS)):
             source = f"{' ' if place else '★'} {self.vocabulary.actions[rated.action or 0]}"
-            text = f"{narration.bar(rated['value'])} {_record(rated)}"
+            text = f"{narration.bar(rated['value'])} {record(rated)}"
             notices.append(Notice(source, text, f"← rule {rated.rule}", "plain" if place else "winning"))
         return notices
 
@@ -107,7 +122,7 @@ class Tracker(Learner):
         if phase == "rank":
             return self._explain_choice(now)
         if not len(events.of(UPDATED)):
-            return "No rule made that sniff, so nothing is counted."
+            return "No sniff rule acted, so no sniff is counted."
         update = events.of(UPDATED).last()
         tries = round(1 / update["rate"])
         return (
@@ -120,7 +135,7 @@ class Tracker(Learner):
         if not len(now.events.of(CHOSE)):
             return "No rule has a sniff that is still on offer."
         chosen, (best,) = now.events.of(CHOSE).last(), self._ranking(now, 1)
-        ratio = f"ratio {figure(best['value'])} ({_record(best)})" if best["weight"] else "untried"
+        ratio = f"ratio {figure(best['value'])} ({record(best)})" if best["weight"] else "untried"
         tie = f", drawn by lot from {chosen['among']:,.0f} that tie" if chosen["at_random"] else ""
         name = self.vocabulary.actions[best.action or 0]
         return f"Sniff {name} ranks first of {len(now.events.of(RATED)):,}: {ratio}{tie}."
@@ -133,6 +148,6 @@ class Tracker(Learner):
             lead = ("  lost: ", "dim") if place else ("← ", "winning")
             text = narration.rule_text(self, now, rated.rule, words)
             lines.append(
-                line(lead, (f"rule {rated.rule}  ", "strong"), text, (f"  {_record(rated)}", "dim"), rule=rated.rule)
+                line(lead, (f"rule {rated.rule}  ", "strong"), text, (f"  {record(rated)}", "dim"), rule=rated.rule)
             )
         return lines + narration.and_more(ranking, len(now.events.of(RATED)), "sniff", "  ")
