@@ -7,10 +7,11 @@ from lcs_tui.learners.holland.family import Cs1, Scs, Whitney
 from lcs_tui.learners.holland.learner import Holland
 from lcs_tui.learners.pupil.learner import Pupil
 from lcs_tui.learners.seeker.learner import Hybrid, Seeker
+from lcs_tui.learners.tracker.backtracker import Backtracker
 from lcs_tui.learners.tracker.learner import Tracker
 from lcs_tui.learners.xcs.learner import Xcs
 
 LEARNERS: dict[str, type[Learner]] = {
     learner.name: learner
-    for learner in (Holland, Xcs, Tracker, Pupil, Whitney, Scs, Cs1, Seeker, Hybrid, Zcs, Qcs, Genesys)
+    for learner in (Holland, Xcs, Tracker, Backtracker, Pupil, Whitney, Scs, Cs1, Seeker, Hybrid, Zcs, Qcs, Genesys)
 }

@@ -1,6 +1,8 @@
 """The kinds of world, by name. Each takes the `[world]` table of a world file as keyword arguments."""
 
 from lcs_tui.core.world import World
+from lcs_tui.worlds.battleship import Battleship
+from lcs_tui.worlds.branching import Branching
 from lcs_tui.worlds.door import Door
 from lcs_tui.worlds.finite import FiniteWorld
 from lcs_tui.worlds.gofer import Gofer
@@ -18,6 +20,8 @@ from lcs_tui.worlds.trail import Trail
 
 KINDS: dict[str, type[World]] = {
     "path": PathWorld,
+    "branching": Branching,
+    "battleship": Battleship,
     "pond": Pond,
     "door": Door,
     "mux": Multiplexer,

@@ -95,6 +95,8 @@ def test_a_newer_version_and_huge_claims_are_refused(saved):
         ("woods1", "zcs"),
         ("woods1", "qcs"),
         ("john-muir", "genesys"),
+        ("path-branching", "backtracker"),
+        ("battleship", "tracker"),
     ],
 )
 def test_forged_numbers_never_send_compiled_code_out_of_bounds(world, learner):
