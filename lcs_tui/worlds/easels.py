@@ -1,10 +1,13 @@
 """The kinds of world that can be drawn. Each takes its drawing as the text `map`."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lcs_tui.core.records import Array
 from lcs_tui.core.views import Tile
 from lcs_tui.worlds import maze, paths, ponds, trail
+from lcs_tui.worlds.branching import Branching, BranchingState
 from lcs_tui.worlds.easel import Brush, Easel
 from lcs_tui.worlds.grids import Fault, fault_at, neighbours, reach, where
 from lcs_tui.worlds.path import PathState, PathWorld
@@ -38,7 +41,25 @@ def path_faults(grid: Array) -> list[Fault]:
     return faults or fault_at(marked & ~reach(ends, marked), "this loop is not joined to the ends (rule 2)")
 
 
-def _present_path(world: PathWorld, state: PathState) -> Array:
+def branching_faults(grid: Array) -> list[Fault]:
+    """Without a dead end it must be a plain path, or its file would not open."""
+    marked, faults = grid != ".", path_faults(grid)
+    touches, middle = neighbours(marked), grid == "*"
+    has_ends = (grid == "S").sum() == (grid == "F").sum() == 1
+    if has_ends and (middle & (touches == 1)).any() and (marked & (touches > 1 + middle)).any():
+        return fault_at(marked & ~reach(grid == "S", marked), "this is cut off from the start")
+    return faults
+
+
+def _present_tree(world: Branching, state: BranchingState) -> Array:
+    grid, trip = np.where(state.passes >= 0, "*", "."), state.trip
+    grid[trip.start_row, trip.start_column], grid[trip.finish_row, trip.finish_column] = "S", "F"
+    return grid[1:-1, 1:-1]
+
+
+def _present_path(world: PathWorld, state: PathState) -> Array | None:
+    if len(world.sides) > 2:
+        return None
     grid = np.full((world.side, world.side), ".")
     grid[tuple(state.route[: state.walk.length].T)] = ["S", *"*" * (int(state.walk.length) - 2), "F"]
     return grid
@@ -86,6 +107,10 @@ PATH = Easel(
     _present_path,
     several=True,
     otherwise="branching",
+    replaces=("maker", "dimensions"),
+)
+BRANCHING = replace(
+    PATH, name="branching path", faults=branching_faults, present=_present_tree, otherwise="", replaces=()
 )
 POND = Easel(
     "pond",
@@ -122,5 +147,5 @@ TRAIL = Easel(
     present=lambda world, state: world.grid,
 )
 
-EASELS = {"maze": MAZE, "path": PATH, "pond": POND, "trail": TRAIL}
+EASELS = {"maze": MAZE, "path": PATH, "branching": BRANCHING, "pond": POND, "trail": TRAIL}
 """By kind of world."""

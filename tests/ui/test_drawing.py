@@ -1,14 +1,9 @@
-from dataclasses import replace
 from pathlib import Path
 
 from textual.events import MouseMove
 
 from lcs_tui import Experiment
 from lcs_tui.ui.editor import drafts
-from lcs_tui.ui.editor.sketch import judge
-from lcs_tui.worlds import KINDS
-from lcs_tui.worlds.easels import EASELS
-from lcs_tui.worlds.path import PathWorld
 
 SMALL = (80, 24)
 
@@ -72,13 +67,10 @@ async def test_a_pond_drawn_from_nothing_is_saved_and_run(explore):
         assert user.experiment.state_hash() == Experiment.open("drawing.pond").state_hash()
 
 
-async def test_a_fork_is_offered_to_the_more_lenient_kind(explore, monkeypatch, request):
-    monkeypatch.setitem(KINDS, "branching", lambda map: PathWorld())
-    monkeypatch.setitem(EASELS, "branching", replace(EASELS["path"], name="tree", faults=lambda _: [], otherwise=""))
-    request.addfinalizer(judge.cache_clear)
+async def test_a_fork_is_offered_to_the_more_lenient_kind(explore):
     async with explore("path", size=SMALL) as user:
-        await user.press("W", "n", "down", "enter", *["shift+right"] * 4, "left", "left", "shift+down")
-        await user.sees("forks", "enter to learn it as a tree")
+        await user.press("W", "n", "down", "enter", *["shift+right"] * 4, "left", "left", *["shift+down"] * 2)
+        await user.sees("Mend it, or press enter", "branching path.")
         assert user.explorer.sketch.kind_to_run() == "branching"
 
 
