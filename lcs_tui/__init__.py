@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lcs_tui.core.errors import InputError
     from lcs_tui.experiment.breakpoints import Breakpoint
+    from lcs_tui.experiment.cross import cross_table
     from lcs_tui.experiment.experiment import Experiment
     from lcs_tui.experiment.sweeps.sweep import sweep
 
 __version__ = "0.1.0"
-__all__ = ["Breakpoint", "Experiment", "InputError", "__version__", "sweep"]
+__all__ = ["Breakpoint", "Experiment", "InputError", "__version__", "cross_table", "sweep"]
 
 _HOMES = {
     "Experiment": "experiment.experiment",
     "Breakpoint": "experiment.breakpoints",
     "InputError": "core.errors",
+    "cross_table": "experiment.cross",
     "sweep": "experiment.sweeps.sweep",
 }
 

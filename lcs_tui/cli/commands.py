@@ -178,6 +178,25 @@ def sweep(
 
 
 @lcs.command()
+@click.argument("sources", nargs=-1)
+@click.option("--trials", type=int, metavar="N", help="Train each on that many paths.  [default: 300]")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same table.  [default: 1]")
+@click.option("--json", "as_json", is_flag=True, help="As JSON.")
+def cross(sources: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Train a tracker on each path maker and try it on each.
+
+    SOURCES are path worlds or .path files. One alone is added to the library's makers.
+    """
+    from dataclasses import asdict
+
+    from lcs_tui.experiment.cross import MAKERS, cross_table
+
+    makers = sources if len(sources) > 1 else tuple(dict.fromkeys(MAKERS + sources))
+    table = cross_table(makers, **{name: value for name, value in options.items() if value is not None})
+    click.echo(json.dumps(asdict(table)) if as_json else str(table))
+
+
+@lcs.command()
 @click.argument("save", type=FILE)
 @click.argument("file", type=FILE, required=False)
 def predict(save: Path, file: Path | None) -> None:

@@ -20,6 +20,7 @@ from lcs_tui.experiment import autosave
 from lcs_tui.experiment.opening import Plan
 from lcs_tui.ui.commands import COMMANDS, bindings
 from lcs_tui.ui.comparing import Comparing
+from lcs_tui.ui.crossing import Crossing
 from lcs_tui.ui.drawing import Drawing
 from lcs_tui.ui.editing import Editing
 from lcs_tui.ui.playing import Playing
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 BEFORE_READY = {"toggle_run", "help", "quit", "next_pane", "zoom"}
 
 
-class Explorer(Comparing, Playing, Racing, Editing, Drawing, Teaching):
+class Explorer(Comparing, Crossing, Playing, Racing, Editing, Drawing, Teaching):
     BINDINGS = list(bindings())
 
     def __init__(self, plan: Plan, offer_resume: bool, race: "Results | None") -> None:

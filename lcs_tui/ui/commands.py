@@ -41,6 +41,7 @@ GROUPS = {
         Command("enter", "inspect", "Inspect the rule under the cursor", "inspect", 11),
         Command("x", "probe", "Probe: what would it do in a situation?"),
         Command("N", "race", "Race learners or settings over many seeds"),
+        Command("K", "cross", "Cross-table: train on each path maker, try on each"),
     ),
     "Change": (
         Command("a", "add", "Add a rule", "add", 12),
