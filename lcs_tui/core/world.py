@@ -33,6 +33,8 @@ class Interface:
     """Whether the situation alone can be too little to tell the best action."""
     land: int = 0
     """If the situation says which action's resource wells up on each square of a square grid, its side."""
+    ways_out: int = 0
+    """With `retries`, how many actions at the end of the list give up instead of trying again."""
 
     @property
     def bits(self) -> int:
@@ -87,6 +89,8 @@ class World(ABC):
     title: str
     interface: Interface
     settings: ClassVar[type[Settings]] = Settings
+    inherited: ClassVar[tuple[str, ...]] = ()
+    """The settings that change what actions mean, and so come along with a learner from another world."""
     trials: int
     """How long `lcs run` trains by default."""
     speed: int
