@@ -55,6 +55,8 @@ class Population(NamedTuple):
     hits: Derived[Array]
     buckets: Derived[Array]
     chains: Derived[Array]
+    extent: Derived[Array]
+    """One number: no rule has been in a later block of 64 slots, so matching stops there."""
 
 
 def new_population(kind: type[Rule], size: int, width: int, parts: int = 1) -> Population:
@@ -73,6 +75,7 @@ def new_population(kind: type[Rule], size: int, width: int, parts: int = 1) -> P
         np.zeros(blocks, np.int64),
         np.full(1 << slots.bit_length(), -1, np.int32),
         np.full(slots, -1, np.int32),
+        np.zeros(1, np.int64),
     )
 
 
@@ -105,6 +108,7 @@ def _bucket(population: Population, genome: Array, action: int) -> int:
 def enlist(population: Population, slot: int) -> None:
     """Enters the rule in `slot` in the index and the hash table."""
     genome, accepts = population.genomes[slot], population.accepts
+    population.extent[0] = max(population.extent[0], slot // 512 * 8 + 8)
     for position in range(len(accepts)):
         symbol = get_symbol(genome, position)
         set_bit(accepts[position, 0], slot, int(symbol != 1))
@@ -175,8 +179,8 @@ def find_twin(population: Population, genome: Array, action: int, negated: bool)
 @compiled
 def find_matches(population: Population, message: Array, found: Array) -> None:
     """Fills the set `found` with the rules whose condition matches `message`, in the order of their slots."""
-    hits, accepts = population.hits, population.accepts
-    copy(hits, population.alive)
+    hits, accepts = population.hits[: population.extent[0]], population.accepts
+    copy(hits, population.alive[: len(hits)])
     for position in range(len(accepts)):
         row = accepts[position, get_bit(message, position)]
         for block in range(len(hits)):

@@ -39,6 +39,8 @@ class History:
         self.journal = journal or []
         self._stride = 64
         self._unsaved = 0.0
+        self.busy = 0.0
+        """CPU seconds in the driver and on checkpoints."""
 
     @property
     def start(self) -> Checkpoint:
@@ -78,7 +80,9 @@ class History:
     def _spend(self, machine: Machine, seconds: float) -> None:
         self._unsaved += seconds
         if self._unsaved > CHECKPOINT_EVERY:
+            started = time.thread_time()
             self.keep(machine)
+            self.busy += time.thread_time() - started
 
     def slices(self, machine: Machine, limits: Limits, keeping: bool = True) -> Iterator[None]:
         """Runs to `limits` or a breakpoint, redoing the journal on the way, and yields after each slice."""
@@ -90,9 +94,10 @@ class History:
             if limits.reached(machine) or machine.waiting:
                 return
             upcoming = [each.step for each in self.journal[machine.changes : machine.changes + 1]]
-            before, started = int(machine.clock.steps), time.perf_counter()
-            machine.drive(min(limits.steps, before + self._stride, *upcoming), limits.cycles, limits.trials)
-            took, done = time.perf_counter() - started, machine.clock.steps - before
+            before = int(machine.clock.steps)
+            took = machine.drive(min(limits.steps, before + self._stride, *upcoming), limits.cycles, limits.trials)
+            done = machine.clock.steps - before
+            self.busy += took
             if done == self._stride or took > SLICE:
                 self._stride = int(max(1, done * min(SLICE / max(took, 1e-6), 2)))
             if keeping:
@@ -112,10 +117,10 @@ class History:
             machine.tracer.count = 0
         start = int(machine.tracer.count)
         machine.listen(EVERYTHING, machine.tracer.halting)
-        started = time.perf_counter()
-        machine.drive(steps=machine.clock.steps + 1)
+        took = machine.drive(steps=machine.clock.steps + 1)
+        self.busy += took
         machine.listen(0, machine.tracer.halting)
-        self._spend(machine, time.perf_counter() - started)
+        self._spend(machine, took)
         return start
 
     def trace(self, machine: Machine, limits: Limits) -> int:

@@ -1,5 +1,6 @@
 """The arrays of one run, and the calls that drive, copy and restore them."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -101,8 +102,12 @@ class Machine:
             self.learner.insert(self.state.learner, self.run, rule, GIVEN)
         self.drive(steps=0)
 
-    def drive(self, steps: int = FOR_EVER, cycles: int = FOR_EVER, trials: int = FOR_EVER) -> None:
-        drive(*self.pinned, int(steps), int(cycles), int(trials))
+    def drive(self, steps: int = FOR_EVER, cycles: int = FOR_EVER, trials: int = FOR_EVER) -> float:
+        """Returns the CPU seconds that it took."""
+        arguments = *self.pinned, int(steps), int(cycles), int(trials)
+        started = time.thread_time()
+        drive(*arguments)
+        return time.thread_time() - started
 
     @property
     def position(self) -> Position:

@@ -1,6 +1,5 @@
 """Moving an experiment through time: forward by phases or at full speed, and back."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
@@ -121,9 +120,9 @@ class Timeline:
         if machine.waiting:
             raise InputError("the answer is waiting for your grade" if machine.taught else "it is waiting for a move")
         whole = machine.clock.phase == 0 or self._phase_start is not None
-        started = time.thread_time()
+        before = self.history.busy
         start = self.history.trace_phase(machine)
-        self.seconds += time.thread_time() - started
+        self.seconds += self.history.busy - before
         self._moved(start if whole else None)
         self._plot(self.examiner.standard)
         return machine.events(start).all()
@@ -145,11 +144,11 @@ class Timeline:
             hit = until_solved and self._passes(standard)
             while not (hit or limits.reached(machine) or self.waiting):
                 self._moved(None)
-                point, started, stopped = next_point(int(machine.clock.trials)), time.thread_time(), False
+                point, before, stopped = next_point(int(machine.clock.trials)), history.busy, False
                 for _ in history.slices(machine, replace(limits, trials=min(limits.trials, point))):
                     if stopped := stop():
                         break
-                self.seconds += time.thread_time() - started
+                self.seconds += self.history.busy - before
                 hit = bool(machine.tracer.halted)
                 if machine.clock.trials == point:
                     if machine.changes != changes:
@@ -178,9 +177,9 @@ class Timeline:
         trials = machine.clock.trials
         if until:
             until.arm(machine)
-        started = time.thread_time()
+        before = self.history.busy
         start = self.history.trace(machine, Limits(cycles=machine.clock.cycles + 1))
-        self.seconds += time.thread_time() - started
+        self.seconds += self.history.busy - before
         hit, machine.tracer.halted = bool(machine.tracer.halted), False
         machine.listen(0)
         self._moved(start if whole else None)

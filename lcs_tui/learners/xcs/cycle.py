@@ -174,9 +174,9 @@ def update(xcs: XcsState, run: Run) -> None:
         note_error(run, xcs.ballots[memory.action].prediction, reward)
         heed_surprise(xcs, run, xcs.action_set, run.port.situation, reward)
         update_set(xcs, run, xcs.action_set, reward)
-    if len(xcs.scoresheet.plies) and run.teacher.desk.mode == WORLD:
+    if xcs.settings.review and run.teacher.desk.mode == WORLD:
         note_ply(xcs.scoresheet, run)
-        if xcs.settings.review and run.port.signals.ended:
+        if run.port.signals.ended:
             review(xcs, run)
 
 

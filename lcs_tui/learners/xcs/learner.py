@@ -92,6 +92,7 @@ class Xcs(XcsNarrator):
             return values | {
                 "population": 20_000,
                 "slips": 0.2,
+                "review": True,
                 "look_ahead": 0.2,
                 "initial_prediction": -0.1 * world.reward,
                 "averaging": True,

@@ -1,4 +1,4 @@
-"""XCS in a game. One seat's gain is the other's loss, and a finished game is gone over again from its end."""
+"""Going over a finished trial again from its end. In a game, one seat's gain is the other's loss."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,7 +18,7 @@ from lcs_tui.learners.xcs.estimates import count_ballots, update_set
 if TYPE_CHECKING:
     from lcs_tui.learners.xcs.cycle import XcsState
 
-LONGEST_GAME = 64
+LONGEST_TRIAL = 64
 
 
 class Ply(Record):
@@ -32,7 +32,7 @@ class Length(Record):
 
 
 class Scoresheet(NamedTuple):
-    """The game under way. It has no rows in a world with one seat."""
+    """The trial under way. It has no rows where every reward comes at once."""
 
     length: Length
     plies: Table[Ply]
@@ -41,7 +41,7 @@ class Scoresheet(NamedTuple):
 
 
 def new_scoresheet(world: Interface) -> Scoresheet:
-    rows = LONGEST_GAME * (world.seats > 1)
+    rows = LONGEST_TRIAL * world.delayed
     situations = np.zeros((rows, words_for(world.bits)), np.int64)
     return Scoresheet(Length.new(), Ply.table(rows), situations, np.zeros((rows, world.actions), np.bool_))
 
@@ -75,7 +75,7 @@ def note_ply(sheet: Scoresheet, run: Run) -> None:
 
 @seldom
 def review(xcs: "XcsState", run: Run) -> None:
-    """Updates each move from the one after it, the last first, so that one game's result reaches its opening."""
+    """Updates each move from the one after it, the last first, so that one result reaches the trial's start."""
     sheet, rules, found = xcs.scoresheet, xcs.population.rules, xcs.match_set
     target, trust = run.port.signals.reward, 0.0 if may_explore(run) else xcs.settings.look_ahead
     for place in range(sheet.length.plies - 2 if sheet.length.plies <= len(sheet.plies) else -1, -1, -1):

@@ -17,7 +17,7 @@ class XcsSettings(Settings):
     learning_rate: float = setting(0.2, "How fast prediction, error and fitness follow the payoff.", symbol="β")
     discount: float = setting(0.71, "What a reward is worth one cycle earlier.", symbol="γ")
     slips: float = setting(0.0, "It reckons that the next move is a random one this often, and so learns to set traps.")
-    review: bool = setting(True, "After a game, update its moves once more, from the last to the first.")
+    review: bool = setting(False, "After a trial, update its moves once more, from the last to the first.")
     averaging: bool = setting(True, "A young rule takes the plain mean of its first payoffs.", symbol="MAM")
     error_first: bool = setting(False, "Measure the error against the prediction as it was before the update.")
     tolerance: float = setting(10.0, "An error below this counts as accurate.", 1e-9, 1e9, symbol="ε₀")
