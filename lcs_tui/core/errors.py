@@ -12,6 +12,10 @@ class InputError(ValueError):
         super().__init__(printable(message))
 
 
+class WorldError(InputError):
+    """A user's own world has failed, or is not there to be asked."""
+
+
 def printable(text: str) -> str:
     """Users' text without the control characters that a terminal would obey."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " if c.isspace() else "�" for c in text)

@@ -180,6 +180,22 @@ def _call_world(place: int) -> Any:
     return types.none(types.int64[::1], *arguments[1:]), generate
 
 
+def _call_python(_typing: Any, address: Any, first: Any, second: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        python = context.get_python_api(builder)
+        lock = python.gil_ensure()
+        numbers = [python.long_from_longlong(number) for number in args[1:]]
+        result = python.call_function_objargs(builder.inttoptr(args[0], python.pyobj), numbers)
+        for each in (*numbers, result):
+            python.decref(each)
+        python.gil_release(lock)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64, types.int64), generate
+
+
 # Functions of core.bits and core.plug that are a few machine instructions.
 INSTRUCTIONS = {
     "lowest_bit": intrinsic(_lowest_bit),
@@ -189,6 +205,7 @@ INSTRUCTIONS = {
     "call_start": intrinsic(lambda _, memory, random, case: _call_world(0)),
     "call_sense": intrinsic(lambda _, memory, port: _call_world(1)),
     "call_act": intrinsic(lambda _, memory, port, random: _call_world(2)),
+    "call_python": intrinsic(_call_python),
 }
 
 

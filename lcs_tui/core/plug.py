@@ -92,3 +92,8 @@ def call_sense(addresses: Array, port: Port) -> None: ...
 
 @compiled
 def call_act(addresses: Array, port: Port, random: Random) -> None: ...
+
+
+@compiled
+def call_python(address: int, first: int, second: int) -> None:
+    """Calls the Python function whose `id` is `address`. What it raises comes out of the driver, in mid-phase."""

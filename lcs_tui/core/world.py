@@ -67,6 +67,8 @@ class Standard:
     """Whether one bad case is enough to fail."""
     floors: Mapping[str, float] = field(default_factory=dict)
     """What some of the world's other figures must reach as well."""
+    chance: float | None = None
+    """The score of random actions, where the world knows it already."""
 
     def is_met(self, score: float, slack: float = 0.0) -> bool:
         margin = 0 if self.flawless else slack * abs(self.goal)
@@ -97,6 +99,10 @@ class World(ABC):
     """The cycles a second at which learning here is easiest to watch."""
     graphs: ClassVar[dict[str, dict[str, str]]] = {}
     """Graphs of its own, by title, each with the `figures` that it shows and their roles. The first opens."""
+    missing = ""
+    """Why there is nothing to train or score in, where rules are open only to be inspected."""
+    patience = 400_000
+    """The most cycles that compaction may spend on one set of rules."""
 
     def defaults(self) -> dict[str, Value]:
         """The settings whose default depends on the world's size."""
@@ -143,3 +149,7 @@ class World(ABC):
     def action_marks(self, state: Any) -> dict[str, str]:
         """A glyph for each action that can be drawn on a square. Points of the compass need none."""
         return {}
+
+    def practice_cases(self) -> tuple[Array, Array] | None:
+        """Packed situations that are not held out, and their right answers. -1 stands for the learner's own."""
+        return None
