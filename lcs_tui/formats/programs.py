@@ -1,0 +1,128 @@
+"""Worlds that are code: a Python file, or a Gymnasium id. Code runs only here, and only under a name from the user."""
+
+import math
+import re
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from lcs_tui.core.errors import InputError, printable
+from lcs_tui.core.settings import Value
+from lcs_tui.formats.files import read_text
+from lcs_tui.formats.worldfiles import LARGEST_MAP, WorldSpec, file_kind
+from lcs_tui.worlds.outside import gym
+from lcs_tui.worlds.outside.checker import check
+from lcs_tui.worlds.outside.outline import DISCOUNT, Outline
+from lcs_tui.worlds.outside.program import Program, Source
+from lcs_tui.worlds.outside.world import OutsideWorld
+
+KIND = "python"
+
+
+def is_program(source: str, kind: str | None = None) -> bool:
+    return source.startswith(gym.PREFIX) or file_kind(source, kind) == KIND
+
+
+def _pick(module: ModuleType) -> Any:
+    """What the file calls `world`, or else its one class with reset and step, or else the module itself."""
+    classes = [
+        each
+        for each in vars(module).values()
+        if isinstance(each, type) and each.__module__ == module.__name__ and hasattr(each, "step")
+    ]
+    classes = [each for each in classes if hasattr(each, "reset")] or classes
+    if hasattr(module, "world"):
+        return module.world
+    if len(classes) > 1:
+        raise InputError(f"{' and '.join(each.__name__ for each in classes)} both look like worlds; set world = one")
+    if not classes and not hasattr(module, "step"):
+        raise InputError("there is no world in it: a class with senses, actions, reset and step")
+    return classes[0] if classes else module
+
+
+def _run(source: Source) -> Any:
+    module = sys.modules["lcs_world"] = ModuleType("lcs_world")
+    module.__file__ = source.name
+    # The file may import its neighbours, but they must not hide an installed module.
+    if (folder := str(Path(source.name).resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    exec(compile(source.text, source.name, "exec"), vars(module))
+    world = _pick(module)
+    world = world() if isinstance(world, type) else world
+    return gym.Gym(world) if hasattr(world, "action_space") else world
+
+
+def _load(name: str) -> Program:
+    if name.startswith(gym.PREFIX):
+        source = Source(name)
+        return Program(source.call(gym.make, name), source)
+    source = Source(name, read_text(Path(name), LARGEST_MAP))
+    return Program(source.call(_run, source), source)
+
+
+def _advice(outline: Outline) -> dict[str, dict[str, Any]]:
+    """Settings for what the checker found, never for one world."""
+    settings: dict[str, Value] = {}
+    delayed = outline.max_steps > 1
+    if outline.noisy:
+        settings |= {"learning_rate": 0.01 if outline.situations and not delayed else 0.05, "averaging": True}
+    if outline.situations:
+        # A rule for each situation and action. Where outcomes vary, a general rule looks no worse than those it spoils.
+        situations = min(math.prod(len(sense.field.labels) for sense in outline.senses), 10 * outline.situations)
+        settings |= {"population": min(situations * len(outline.actions) + 400, 100_000), "breeding": False}
+    if outline.situations and delayed:
+        # A hopeful start gets each rule tried, so trials need not be cut short by exploring.
+        hope = min(max(float(f"{outline.best_payoff:.3g}"), -1e9), 1e9)
+        settings |= {"discount": DISCOUNT, "initial_prediction": hope, "exploration": 0.05, "averaging": True}
+    return {"xcs": {"settings": settings}}
+
+
+def _connected(spec: WorldSpec, program: Program) -> WorldSpec:
+    assert isinstance(spec.world, OutsideWorld)
+    spec.world.connect(program)
+    return spec
+
+
+def open_program(name: str) -> WorldSpec:
+    program = _load(name)
+    outline = check(program)
+    short = printable(name if name.startswith(gym.PREFIX) else Path(name).stem)
+    spec = WorldSpec(short, KIND, {"outline": outline.to_data()}, ["xcs"], {}, _advice(outline), program.about)
+    return _connected(spec, program)
+
+
+def awaited_file(spec: WorldSpec) -> str:
+    """Where the world of a save was, if it is not running."""
+    return Outline.from_data(spec.parameters["outline"]).source if spec.kind == KIND and spec.world.missing else ""
+
+
+def resuming_options(spec: WorldSpec) -> list[str]:
+    """What a command needs beside a save of this world, to run it as it runs now."""
+    source = Outline.from_data(spec.parameters["outline"]).source if spec.kind == KIND else ""
+    return ["--world", source] if source and not (spec.world.missing or re.fullmatch(gym.SHIPPED, source)) else []
+
+
+def reconnect(saved: WorldSpec, name: str | None) -> WorldSpec:
+    """A save's world, running the program that the user names. It is `saved` itself unless the program has changed."""
+    if saved.kind != KIND:
+        if name is not None:
+            raise InputError(f"it holds its whole world, {saved.name}, so it takes no --world")
+        return saved
+    earlier = Outline.from_data(saved.parameters["outline"])
+    if name is None:
+        with suppress(InputError):
+            return reconnect(saved, earlier.source) if re.fullmatch(gym.SHIPPED, earlier.source) else saved
+        return saved
+    program = _load(name)
+    now = check(program, earlier.senses)
+    for what, ours, theirs in (("senses", earlier.senses, now.senses), ("actions", earlier.actions, now.actions)):
+        if ours != theirs:
+            raise InputError(f"its rules do not fit {name}, whose {what} are not those that it was saved with")
+    if now.edition == earlier.edition:
+        return _connected(saved, program)
+    # The learner was sized for these two.
+    now = replace(now, reward=earlier.reward, situations=earlier.situations)
+    return _connected(replace(saved, parameters={"outline": now.to_data()}), program)

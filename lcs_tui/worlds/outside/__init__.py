@@ -1,0 +1,1 @@
+"""Worlds that run as Python, outside the engine: a user's own file, or a Gymnasium environment."""
