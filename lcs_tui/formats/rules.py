@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from lcs_tui.core.errors import InputError, place, quote, unknown
 from lcs_tui.core.learner import MOST_RULES, Learner, RuleSpec
+from lcs_tui.formats.populations import adopt, read_population, tool_of
 
 _ARROW = re.compile(r"->|=>|→|\bthen\b", re.I)
 _NUMBER = re.compile(r"(?<!\S)(\w+)\s*=\s*(\S*)|(?<!\S)protected\b", re.I)
@@ -63,6 +64,8 @@ def _is_title(text: str) -> bool:
 
 
 def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
+    if tool := tool_of(text):
+        return adopt(learner, read_population(text, tool))
     lines = [(number, line.partition("//")[0].strip()) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line.strip(",;\t ")]
     if len(lines) > MOST_RULES + 1000:
