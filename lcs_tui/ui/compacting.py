@@ -1,0 +1,57 @@
+"""The command that compacts the rules, and the page that shows before and after."""
+
+from textual import work
+
+from lcs_tui.core.population import living
+from lcs_tui.core.views import Line, figure, line
+from lcs_tui.experiment.compaction import Compaction
+from lcs_tui.experiment.experiment import Experiment
+from lcs_tui.ui.debugging import Debugging
+from lcs_tui.ui.typeahead import OPENING
+
+MOST_LISTED = 500
+
+
+def _comparison(result: Compaction, unit: str) -> list[Line]:
+    rows = [("rules", f"{result.rules_before:,}", f"{result.rules_after:,}", "good")]
+    if result.score_before is not None and result.score_after is not None:
+        rows.append((unit, figure(result.score_before), figure(result.score_after), "strong"))
+    width = max(len(name) for name, *_ in rows)
+    return [
+        line((f"{'':{width}}{'before':>10}{'after':>12}", "dim")),
+        *(
+            line(f"{name:{width}}{before:>10}", ("  →", "dim"), (f"{after:>9}", role))
+            for name, before, after, role in rows
+        ),
+    ]
+
+
+def _kept(experiment: Experiment, words: bool) -> list[Line]:
+    learner, population = experiment.learner, experiment.machine.population
+    rules, worth = population.rules, learner.columns[0].name
+    slots = sorted(living(population).tolist(), key=lambda slot: (rules[slot].action, -rules[slot][worth]))
+    lines = []
+    for slot in slots[:MOST_LISTED]:
+        rule, (condition, action) = rules[slot], learner.write(learner.read(population, slot), words)
+        remark = f"  {worth} {figure(rule[worth])}" + ", protected" * bool(rule.protected)
+        parts = (f"{rule.id:>7}  ", "dim"), condition, (" → ", "dim"), (action, "strong"), (remark, "dim")
+        lines.append(line(*parts, rule=int(rule.id)))
+    return lines + [line((f"and {len(slots) - MOST_LISTED:,} more", "dim"))] * (len(slots) > MOST_LISTED)
+
+
+class Compacting(Debugging):
+    @work(group=OPENING)
+    async def action_compact(self) -> None:
+        def compact(experiment: Experiment) -> list[Line]:
+            result = experiment.compact(self.engine.progress)
+            how = "They do as well on practice cases; the exam had no say."
+            if result.score_before is None:
+                how = "They give the same answers to random inputs."
+            note = f"{how} Back in the explorer, u undoes this."
+            if result.rules_after == result.rules_before:
+                note = "No rule can go."
+            comparison = _comparison(result, experiment.standard.unit)
+            return [*comparison, line(), line((note, "dim")), line(), *_kept(experiment, self.engine.view.words)]
+
+        self.pause()
+        await self._read("Compaction", compact, "Compacting")
