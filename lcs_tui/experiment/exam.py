@@ -110,6 +110,8 @@ class Examiner:
 
     def chance(self) -> float:
         """The score of random legal actions, over 200,000 cycles or 2,000 exams."""
+        if (known := self.standard.chance) is not None:
+            return known
         copy, cases, guesser = self._sit(), self.standard.cases, pin(ChanceState())
         for _ in range(2_000):
             copy.clock.trials %= cases

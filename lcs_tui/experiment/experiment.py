@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from lcs_tui import __version__
-from lcs_tui.core.errors import InputError, place
+from lcs_tui.core.errors import InputError, WorldError, place
 from lcs_tui.core.population import ORIGINS, living
 from lcs_tui.core.settings import Value, parse_settings
 from lcs_tui.experiment import storage
 from lcs_tui.experiment.breakpoints import Breakpoint
+from lcs_tui.experiment.compaction import Compaction, rules_to_keep
 from lcs_tui.experiment.curve import Curve, Point, Sample, points
 from lcs_tui.experiment.exam import Marks
 from lcs_tui.experiment.history import History, Limits, Progress
@@ -57,6 +58,7 @@ class Experiment(Playroom):
         donor: FileName | None = None,
         freeze: bool = False,
         kind: str | None = None,
+        world: FileName | None = None,
     ) -> Self:
         """Opens a library world or a file, or resumes a save. The options are those of the command line."""
         return cls.start(
@@ -70,6 +72,7 @@ class Experiment(Playroom):
                 donor=donor,
                 freeze=freeze,
                 kind=kind,
+                world=world,
             )
         )
 
@@ -163,6 +166,20 @@ class Experiment(Playroom):
     def clear_rules(self) -> None:
         self._change(Change("clear"))
 
+    def compact(self, progress: Progress | None = None) -> Compaction:
+        """Deletes every unprotected rule that the score does not need."""
+        machine, missing = self.machine, self.world.missing
+        if machine.taught:
+            raise InputError("compaction needs the world's score; hand the teaching back first")
+        if missing and self.world.practice_cases() is None:
+            raise WorldError(missing)
+        rules, score = int(machine.population.census.rules), None if missing else self.score(progress)
+        kept = rules_to_keep(machine, progress)
+        left = len(kept) + int(machine.population.rules["protected"].sum())
+        if left < rules:
+            self._change(Change("compact", text=" ".join(map(str, kept)), values={"before": rules, "after": left}))
+        return Compaction(rules, left, score, None if missing else self.score())
+
     def protect_rule(self, rule: int, protected: bool = True) -> None:
         """A protected rule goes on learning, but the learner never deletes it."""
         self._change(Change("protect" if protected else "unprotect", int(rule)))
@@ -200,6 +217,8 @@ class Experiment(Playroom):
 
     def marks(self, progress: Progress | None = None) -> Marks:
         """The world's exam: the score, any other figures, and whether they meet its standard."""
+        if self.world.missing:
+            raise WorldError(self.world.missing)
         if self._marked[0] != self.revision:
             self._marked = self.revision, self.examiner.marks(progress)
         return self._marked[1]
@@ -277,7 +296,8 @@ class Experiment(Playroom):
 
     def report(self) -> dict[str, Any]:
         """What `lcs run --json` prints."""
-        standard, figures = self.standard, None if self.machine.taught else self.marks().figures
+        scored = self.machine.taught or not self.world.missing
+        standard, figures = self.standard, None if self.machine.taught or not scored else self.marks().figures
         return {
             "world": self.setup.spec.name,
             "learner": self.setup.learner_name,
@@ -285,10 +305,10 @@ class Experiment(Playroom):
             "trials": self.trials,
             "cycles": self.cycles,
             "rules": int(self.machine.population.census.rules),
-            "score": self.score(),
+            "score": self.score() if scored else None,
             "unit": standard.unit,
             "optimum": standard.optimum,
-            "solved": self.solved(),
+            "solved": scored and self.solved(),
             "settings": self.settings,
             "version": __version__,
             "seconds": self.seconds,

@@ -18,7 +18,7 @@ from lcs_tui.formats.rules import parse_rule
 @dataclass(frozen=True)
 class Change:
     kind: str
-    """add, edit, delete, clear, protect, unprotect, set, post, freeze, unfreeze, draw, seat, move, or a teacher's."""
+    """add, edit, delete, clear, compact, (un)protect, set, post, (un)freeze, draw, seat, move, or a teacher's."""
     rule: int = 0
     text: str = ""
     values: dict[str, Value] = field(default_factory=dict)
@@ -33,6 +33,7 @@ class Change:
             "edit": f"edited rule {self.rule}",
             "delete": f"deleted rule {self.rule}",
             "clear": "deleted every unprotected rule",
+            "compact": f"compacted {self.values.get('before')} rules to {self.values.get('after')}",
             "protect": f"protected rule {self.rule}",
             "unprotect": f"lifted the protection of rule {self.rule}",
             "set": "set " + ", ".join(f"{name} to {show(value)}" for name, value in self.values.items()),
@@ -116,9 +117,10 @@ def apply(machine: Machine, change: Change) -> None:
             _write_rule(machine, change)
         case "delete":
             learner.delete(state, run, find_slot(machine, change.rule))
-        case "clear":
+        case "clear" | "compact":
+            spared, rules = set(change.text.split()), machine.population.rules
             for slot in living(machine.population).tolist():
-                if not machine.population.rules[slot].protected:
+                if not rules[slot].protected and str(rules[slot].id) not in spared:
                     learner.delete(state, run, slot)
         case "protect" | "unprotect":
             learner.set_numbers(state, find_slot(machine, change.rule), {"protected": change.kind == "protect"})

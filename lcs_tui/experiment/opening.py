@@ -12,6 +12,8 @@ from lcs_tui.core.settings import Value, parse_settings
 from lcs_tui.experiment.machine import Machine
 from lcs_tui.experiment.setup import Setup, prepare
 from lcs_tui.experiment.storage import Loaded, load
+from lcs_tui.formats.orphans import is_population, open_population
+from lcs_tui.formats.programs import is_program, open_program
 from lcs_tui.formats.rules import write_rules
 from lcs_tui.formats.worldfiles import WorldSpec, file_kind, find_world
 
@@ -49,6 +51,12 @@ def _inherit(donor: FileName, spec: WorldSpec, learner: str | None) -> tuple[str
     return name, (rules_text(machine), machine.learner.settings.values(machine.state.learner.settings) | meanings)
 
 
+def _find(source: str, kind: str | None) -> WorldSpec:
+    if is_program(source, kind):
+        return open_program(source)
+    return open_population(source) if is_population(source, kind) else find_world(source, kind)
+
+
 def plan(
     source: FileName,
     learner: str | None = None,
@@ -60,12 +68,15 @@ def plan(
     donor: FileName | None = None,
     freeze: bool = False,
     kind: str | None = None,
+    world: FileName | None = None,
 ) -> Plan:
     source = os.fspath(source)
     if file_kind(source, kind) != "save":
         if rules is not None and file_kind(os.fspath(rules)) == "save":
             raise InputError(f"{rules}: this is a save; --from takes its rules")
-        spec, inherited = find_world(source, kind), None
+        if world is not None:
+            raise InputError(f"--world gives a save its Python world, and {source} is not a save")
+        spec, inherited = _find(source, kind), None
         if donor is not None:
             if rules is not None:
                 raise InputError("--from and --rules both give the starting rules; use one")
@@ -79,11 +90,11 @@ def plan(
                 preset=preset,
                 settings=settings,
                 rules=rules,
-                freeze=freeze,
+                freeze=freeze or bool(spec.world.missing),
                 inherited=inherited,
             )
         )
-    saved = load(Path(source))
+    saved = load(Path(source), None if world is None else os.fspath(world))
     setup = saved.setup
     for option, given, own in (
         ("learner", learner, setup.learner_name),

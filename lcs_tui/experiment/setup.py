@@ -11,6 +11,7 @@ from lcs_tui.core.learner import Learner, Preset, RuleSpec
 from lcs_tui.core.settings import Setting, Value, parse_settings
 from lcs_tui.core.world import World
 from lcs_tui.formats.files import read_text
+from lcs_tui.formats.populations import tool_of
 from lcs_tui.formats.rules import read_rules
 from lcs_tui.formats.worldfiles import WorldSpec
 from lcs_tui.learners import LEARNERS
@@ -151,9 +152,11 @@ def prepare(
         drawn = spec.world.for_seed(seed)
     if drawn:
         spec = replace(spec, kind=drawn[0], parameters=drawn[1])
-    name = learner.lower() if learner else spec.default_learner
+    given = None if rules is None else read_text(Path(rules))
+    # Other tools' populations are all XCS's.
+    name = learner.lower() if learner else "xcs" if given and tool_of(given) else spec.default_learner
     text, values = inherited or (spec.advice.get(name, {}).get("rules"), {})
-    setup = Setup(spec, name, seed, rules=text if rules is None else read_text(Path(rules)), frozen=freeze)
+    setup = Setup(spec, name, seed, rules=text if given is None else given, frozen=freeze)
     chosen = parse_settings(setup.declared, settings or {})
     wanted = setup.defaults | values | (setup.preset(preset) if preset else {}) | chosen
     setup = replace(setup, settings={key: wanted[key] for key in setup.fixed})

@@ -19,6 +19,7 @@ from lcs_tui.experiment.journal import Change
 from lcs_tui.experiment.machine import Machine
 from lcs_tui.experiment.setup import Setup
 from lcs_tui.experiment.timeline import Timeline
+from lcs_tui.formats.programs import reconnect
 from lcs_tui.formats.saves import Save, open_save, write_save
 from lcs_tui.formats.worldfiles import WorldSpec, expect
 
@@ -147,17 +148,19 @@ def _changes(rows: Any) -> list[Change]:
     return journal
 
 
-def load(path: Path) -> Loaded:
+def load(path: Path, world: str | None = None) -> Loaded:
     with open_save(path) as save:
         document = save.document()
         written = document["setup"]
         spec = WorldSpec(**written["spec"] | {key: printable(written["spec"][key]) for key in ("name", "about")})
-        setup = Setup(**written | {"spec": spec})
+        setup = Setup(**written | {"spec": reconnect(spec, world)})
         for name, bits in document["names"].items():
             setup.learner.name_message(name, bits)
         setup.checked()
         same_engine, states = document["engine"] == engine_fingerprint(), document["states"]
-        # Another engine would replay the past differently, so its history starts at the load.
+        same_engine = same_engine and setup.spec is spec and not spec.world.missing
+        # Another engine, or a Python world that is edited or absent, would not replay the past, so its
+        # history starts at the load.
         labels = [label for label in ("start", "recent", "now") if label == "now" or (same_engine and label in states)]
         journal, curve = _changes(document["journal"]), Curve(_samples(document["curve"]), _samples(document["ghost"]))
         machines = {label: _read_machine(save, setup, journal, label, states[label], same_engine) for label in labels}

@@ -60,6 +60,8 @@ def _was_passed_over(timeline: Timeline) -> bool:
 
 def tell(timeline: Timeline, words: bool) -> str:
     machine = timeline.machine
+    if timeline.fault:
+        return f"Stopped: {timeline.fault}"
     if change := timeline.last_change:
         rivals = change.kind == "move" and guest_name(timeline) != "you"
         return f"{guest_name(timeline) if rivals else 'You'} {change}."

@@ -1,11 +1,12 @@
 """Moving an experiment through time: forward by phases or at full speed, and back."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 
-from lcs_tui.core.errors import InputError
+from lcs_tui.core.errors import InputError, WorldError
 from lcs_tui.core.events import Event, Events
 from lcs_tui.core.learner import Moment
 from lcs_tui.core.world import Standard, World
@@ -42,6 +43,8 @@ class Timeline:
         """Goes up whenever the state may have changed."""
         self.before_forgetting: Callable[[], object] = lambda: None
         """Called before a change in the past drops a future that took some work."""
+        self.fault = ""
+        """The error in a user's world that stopped the run just here."""
         self._spare = Machine(machine.setup)
         self._phase_start: int | None = None if machine.clock.steps else 0
         """Where the last phase's events start in the trace; None if that cycle ran untraced."""
@@ -57,8 +60,20 @@ class Timeline:
         return self.setup.world
 
     def _moved(self, phase_start: int | None) -> None:
-        self._phase_start = phase_start
+        self._phase_start, self.fault = phase_start, ""
         self.revision += 1
+
+    @contextmanager
+    def _mending(self) -> Iterator[None]:
+        """A Python world can fail or be interrupted in mid-phase. The run then goes back to the start of that phase."""
+        try:
+            yield
+        except (WorldError, KeyboardInterrupt) as error:
+            self.machine.listen(0)
+            with suppress(WorldError):
+                self._go(self.machine.shown_cycle, self.machine.position)
+            self.fault = str(error)
+            raise
 
     def _plot(self, standard: Standard) -> None:
         """Adds a point to the curve if one is due."""
@@ -71,6 +86,8 @@ class Timeline:
         return take_sample(self.machine, score, {} if self.machine.taught else self.examiner.figures())
 
     def _sample(self, standard: Standard) -> float:
+        if self.world.missing and not self.machine.taught:
+            return self.record.samples[-1].score if self.record.samples else 0.0
         return teachers_score(self.grades(BY_GRADES.cases)) if self.machine.taught else self.examiner.sample(standard)
 
     def grades(self, latest: int | None = None) -> list[float]:
@@ -122,7 +139,8 @@ class Timeline:
             raise InputError("the answer is waiting for your grade" if machine.taught else "it is waiting for a move")
         whole = machine.clock.phase == 0 or self._phase_start is not None
         started = time.thread_time()
-        start = self.history.trace_phase(machine)
+        with self._mending():
+            start = self.history.trace_phase(machine)
         self.seconds += time.thread_time() - started
         self._moved(start if whole else None)
         self._plot(self.examiner.standard)
@@ -146,9 +164,10 @@ class Timeline:
             while not (hit or limits.reached(machine) or self.waiting):
                 self._moved(None)
                 point, started, stopped = next_point(int(machine.clock.trials)), time.thread_time(), False
-                for _ in history.slices(machine, replace(limits, trials=min(limits.trials, point))):
-                    if stopped := stop():
-                        break
+                with self._mending():
+                    for _ in history.slices(machine, replace(limits, trials=min(limits.trials, point))):
+                        if stopped := stop():
+                            break
                 self.seconds += time.thread_time() - started
                 hit = bool(machine.tracer.halted)
                 if machine.clock.trials == point:
@@ -179,7 +198,8 @@ class Timeline:
         if until:
             until.arm(machine)
         started = time.thread_time()
-        start = self.history.trace(machine, Limits(cycles=machine.clock.cycles + 1))
+        with self._mending():
+            start = self.history.trace(machine, Limits(cycles=machine.clock.cycles + 1))
         self.seconds += time.thread_time() - started
         hit, machine.tracer.halted = bool(machine.tracer.halted), False
         machine.listen(0)

@@ -26,6 +26,8 @@ SUFFIXES = {
     ".map": "maze",
     ".pond": "pond",
     ".trail": "trail",
+    ".py": "python",
+    ".json": "population",
     ".lcs": "save",
 }
 FILE_KINDS = tuple(dict.fromkeys(SUFFIXES.values()))
