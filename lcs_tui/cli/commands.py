@@ -47,6 +47,7 @@ def experiment_options(command: Callable[..., Any]) -> Callable[..., Any]:
             ),
             click.option("--freeze", is_flag=True, help="Act greedily and learn nothing."),
             click.option("--as", "kind", metavar="KIND", help="What the file is: world, path, maze, pond or save."),
+            click.option("--world", metavar="FILE", help="The Python world of a save. Naming it lets it run."),
         ]
     ):
         command = option(command)
@@ -70,7 +71,7 @@ def lcs() -> None:
     """A debugger and laboratory for learning classifier systems.
 
     `lcs` or `lcs SOURCE` opens the explorer; `lcs open --help` lists its options. SOURCE is a world from `lcs list`,
-    or a file: a world (.toml), a path (.path), a maze (.maze, .map) or a save (.lcs).
+    or a file: a world (.toml, .py, gym:ID), a path (.path), a maze (.maze, .map) or a save (.lcs).
     """
 
 
@@ -87,11 +88,12 @@ def start_explorer(plan: "Plan", offer_resume: bool = False, race: "Results | No
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("the explorer needs a terminal; `lcs run` works without one")
 
+    from lcs_tui.formats.programs import resuming_options
     from lcs_tui.ui.app import explore
 
-    saved, status, compiling = explore(plan, offer_resume, race)
+    saved, spec, status, compiling = explore(plan, offer_resume, race)
     if saved:
-        click.echo(f"The run is saved. To resume it: lcs {shlex.quote(str(saved))}")
+        click.echo(f"The run is saved. To resume it: lcs {shlex.join([str(saved), *resuming_options(spec)])}")
     if compiling:
         os._exit(status)  # Python cannot shut down under a compiler that is still running
     return status
@@ -116,6 +118,7 @@ def list_worlds(as_json: bool) -> None:
 @experiment_options
 @click.option("--trials", type=int, metavar="N", help="Train for that many more trials; 0 only scores.")
 @click.option("--until-solved", is_flag=True, help="Stop once it is solved; --trials is the cap.")
+@click.option("--compact", is_flag=True, help="After training, keep the fewest rules that keep the score.")
 @click.option("--save", type=FILE, metavar="FILE", help="Save the experiment, also after Ctrl-C.")
 @click.option("--json", "as_json", is_flag=True, help="Report as one JSON object.")
 @click.option("--curve", type=FILE, metavar="FILE", help="Write the learning curve as CSV.")
@@ -130,12 +133,23 @@ def run(
     curve: Path | None,
     trace: bool,
     teacher: bool,
+    compact: bool,
     **options: Any,
 ) -> int:
     """Train without the screen, and report the score."""
     from lcs_tui.cli.headless import Job
 
-    return Job(trials, until_solved, save, curve, as_json, trace, teacher).run(make_plan(source, **options), source)
+    job = Job(trials, until_solved, save, curve, as_json, trace, teacher, compact)
+    return job.run(make_plan(source, **options), source)
+
+
+@lcs.command()
+@click.argument("source")
+def check(source: str) -> None:
+    """Say what is wrong with a Python world or gym:ID, or how a learner will see it."""
+    from lcs_tui.cli.checking import check_world
+
+    click.echo(check_world(source))
 
 
 @lcs.command()

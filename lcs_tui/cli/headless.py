@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,16 +53,23 @@ def _status(text: str) -> None:
         click.echo(f"\r\x1b[K{text}", err=True, nl=False)
 
 
+def _compacting(caught: list[int], share: float) -> None:
+    _status(f"compacting · {share:.0%}")
+    if caught:
+        raise click.Abort
+
+
 def _summary(report: dict[str, Any], standard: str, frozen: bool) -> str:
     optimum = f" (optimum {report['optimum']:.6g})" if report["optimum"] is not None else ""
     figures = ", ".join(f"{name} {value:.4g}" for name, value in report.get("figures", {}).items())
     figures += "\n" * bool(figures)
+    score = f"score {report['score']:.6g} {report['unit']}{optimum}\n" if report["score"] is not None else ""
+    verdict = "no score" if not score else "solved" if report["solved"] else "not solved; the standard is"
     return (
         f"{report['world']} · {report['learner']} · seed {report['seed']}\n"
         f"{count(report['trials'], 'trial')}, {count(report['cycles'], 'cycle')}, {count(report['rules'], 'rule')}, "
         f"{report['seconds']:.2f} s {'frozen, learning nothing' if frozen else 'learning'}\n"
-        f"score {report['score']:.6g} {report['unit']}{optimum}\n{figures}"
-        f"{'solved' if report['solved'] else 'not solved; the standard is'}: {standard}"
+        f"{score}{figures}{verdict}: {standard}"
     )
 
 
@@ -74,10 +82,13 @@ class Job:
     as_json: bool
     trace: bool
     teacher: bool
+    compact: bool
 
     def run(self, plan: Plan, source: str) -> int:
         if self.teacher and self.trace:
             raise InputError("--teacher and --trace both need the output; use one")
+        if self.teacher and self.compact:
+            raise InputError("--compact needs the world's score, so it cannot go with --teacher")
         if self.trials is not None and self.trials < 0:
             raise InputError(f"--trials cannot be negative: {self.trials}")
         outputs = [path for path in (self.save, self.curve) if path]
@@ -106,11 +117,16 @@ class Job:
         goal = experiment.trials + (usual if self.trials is None else self.trials)
         if experiment.machine.taught and not self.teacher and goal > experiment.trials:
             raise InputError(f"{source}: it is being taught; go on with --teacher, or hand back with t in the explorer")
+        if experiment.world.missing and not self.teacher and goal > experiment.trials:
+            raise InputError(f"{source}: {experiment.world.missing}")
+        compaction = None
         with catching_signals() as caught:
             try:
                 (self._be_taught if self.teacher else self._trace if self.trace else self._train)(
                     experiment, goal, caught
                 )
+                if self.compact and not caught:
+                    compaction = experiment.compact(partial(_compacting, caught))
             finally:
                 _status("")
                 if self.save:
@@ -119,12 +135,13 @@ class Job:
             click.echo(f"lcs: interrupted after {count(experiment.trials, 'trial')}", err=True)
         if self.curve:
             write_text(self.curve, experiment.curve_csv())
-        report = experiment.report()
+        report = experiment.report() | ({"compaction": compaction._asdict()} if compaction else {})
+        standard = experiment.world.missing if report["score"] is None else experiment.standard.text
         click.echo(
-            json.dumps(report)
-            if self.as_json
-            else _summary(report, experiment.standard.text, bool(experiment.machine.clock.frozen))
+            json.dumps(report) if self.as_json else _summary(report, standard, bool(experiment.machine.clock.frozen))
         )
+        if compaction and not self.as_json:
+            click.echo(compaction)
         return 128 + caught[0] if caught else 0
 
     def _be_taught(self, experiment: Experiment, goal: int, caught: list[int]) -> None:

@@ -18,7 +18,9 @@ from textual.screen import Screen
 from lcs_tui.core.errors import InputError
 from lcs_tui.experiment import autosave
 from lcs_tui.experiment.opening import Plan
+from lcs_tui.formats.worldfiles import WorldSpec
 from lcs_tui.ui.commands import COMMANDS, bindings
+from lcs_tui.ui.compacting import Compacting
 from lcs_tui.ui.comparing import Comparing
 from lcs_tui.ui.crossing import Crossing
 from lcs_tui.ui.drawing import Drawing
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
 BEFORE_READY = {"toggle_run", "help", "quit", "next_pane", "zoom"}
 
 
-class Explorer(Comparing, Crossing, Playing, Racing, Editing, Drawing, Teaching):
+class Explorer(Compacting, Comparing, Crossing, Playing, Racing, Editing, Drawing, Teaching):
     BINDINGS = list(bindings())
 
     def __init__(self, plan: Plan, offer_resume: bool, race: "Results | None") -> None:
@@ -105,14 +107,15 @@ class ExplorerApp(TypeAhead):
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
 
 
-def explore(plan: Plan, offer_resume: bool, race: "Results | None") -> tuple[Path | None, int, bool]:
-    """Runs the explorer. Returns the autosave, the exit status, and whether the engine is still compiling."""
+def explore(plan: Plan, offer_resume: bool, race: "Results | None") -> tuple[Path | None, WorldSpec, int, bool]:
+    """Runs the explorer. Returns the autosave, its world, the exit status, and whether the engine is compiling."""
     sys.setswitchinterval(0.001)  # so that a key need not wait long for the engine's thread
     app = ExplorerApp(plan, offer_resume, race)
     app.run()
     engine = app.explorer.engine
     return (
         engine.close(),
+        (engine.experiment.setup if engine.ready else plan.setup).spec,
         app.return_code or 0,
         engine.alive or any(each.name == "race" for each in threading.enumerate()),
     )

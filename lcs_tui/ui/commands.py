@@ -48,6 +48,7 @@ GROUPS = {
         Command("e", "edit", "Edit the rule", "edit", 3, game=8),
         Command("d", "delete", "Delete the rule"),
         Command("D", "clear", "Delete every unprotected rule"),
+        Command("C", "compact", "Compact: keep the fewest rules that keep the score"),
         Command("p", "protect", "Protect the rule from deletion, or stop"),
         Command("m", "post", "Post a message on the board"),
         Command("s", "settings", "Settings and presets", "settings", 9),

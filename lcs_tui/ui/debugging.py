@@ -145,6 +145,9 @@ class Debugging(Panels):
             lines, _ = await self.ask(lambda experiment: (job(experiment), self.engine.progress(1.0)), *label)  # type: ignore[func-returns-value]
         except Cancelled:
             return
+        except InputError as error:
+            self.tell(str(error), wrong=True)
+            return
         while rule := await self.app.push_screen_wait(Reader(heading, lines)):
             await self._inspect(rule)
 

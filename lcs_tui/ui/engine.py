@@ -11,7 +11,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
-from lcs_tui.core.errors import InputError
+from lcs_tui.core.errors import InputError, WorldError
 from lcs_tui.core.views import count
 from lcs_tui.experiment.autosave import Autosave
 from lcs_tui.experiment.breakpoints import Breakpoint
@@ -62,6 +62,8 @@ class Engine:
         self._closing = self._stale = False
         self._owed = self._paced = self._shown = self._saved = 0.0
         self._scored: tuple[int, float] = (-1, 0.0)
+        self._failed = -1
+        """The revision at which a user's world last failed, and at which the exam is not tried again."""
         self._autosave: Autosave | None = None
         self._scores: Scores
         self.experiment: Experiment
@@ -149,9 +151,14 @@ class Engine:
     def _work(self) -> None:
         try:
             while not self._closing:
-                self._do_jobs()
-                if self.ready and not self._closing:
-                    self._tick()
+                try:
+                    self._do_jobs()
+                    if self.ready and not self._closing:
+                        self._tick()
+                except WorldError as error:
+                    self._stale, self.running, self.until, self.by_phase = self.running, False, None, True
+                    self._failed, self.course = self.experiment.revision, None
+                    self._listener.notice(str(error))
         except Exception as error:
             self._listener.crash(error)
 
@@ -189,7 +196,7 @@ class Engine:
             self.reference.catch_up(lambda: time.monotonic() > until or not self._jobs.empty())
         if self._stale:
             self._show()
-        elif not self.running and not self._scores.exact:
+        elif not self.running and not self._scores.exact and self._failed != self.experiment.revision:
             self._examine()
         if time.monotonic() - self._saved > AUTOSAVE_EVERY:
             try:
@@ -231,6 +238,9 @@ class Engine:
             self._listener.notice(f"Stopped: {until}.")
 
     def _baseline(self, experiment: Experiment) -> Scores:
+        if experiment.world.missing:
+            standard = experiment.examiner.standard
+            return Scores(standard, experiment.examiner.chance(), experiment.record.samples[-1].score, False)
         return Scores(
             experiment.examiner.standard,
             experiment.examiner.chance(),
@@ -242,7 +252,7 @@ class Engine:
         experiment, now = self.experiment, time.monotonic()
         if (terms := (experiment.settings, experiment.setup.spec)) != self._terms:
             self._terms, self._scores = terms, self._baseline(experiment)
-        if self._scored[0] != experiment.revision:
+        if self._scored[0] != experiment.revision and not experiment.world.missing:
             self._scores = replace(self._scores, exact=False, solved=False, figures={})
             # A sample is too dear for every frame and every key; the whole exam follows a rest anyway.
             if self.running and now - self._scored[1] > 5 * FRAME:
@@ -257,6 +267,8 @@ class Engine:
             if not self._jobs.empty():
                 raise Cancelled
 
+        if self.experiment.world.missing:
+            return
         with suppress(Cancelled):
             marks = self.experiment.marks(yield_to_keys)
             self._scores = replace(

@@ -17,6 +17,7 @@ from lcs_tui.experiment.opening import Plan, plan
 from lcs_tui.experiment.setup import prepare
 from lcs_tui.formats import library
 from lcs_tui.formats.files import write_text
+from lcs_tui.formats.programs import awaited_file
 from lcs_tui.learners import LEARNERS
 from lcs_tui.ui.panels import Panels
 from lcs_tui.ui.panes.desk import Pen
@@ -83,7 +84,7 @@ class Filing(Panels):
         choices = [Choice(entry.world, entry.world, entry.about) for entry in library.entries()]
         choices += [
             Choice(FileOpen, "a file…", "A maze, a path, a pond, a world or a save."),
-            Choice(Prompt, "by name…", "Such as mux-70, or a file's path."),
+            Choice(Prompt, "by name…", "Such as mux-70, gym:CartPole-v1, or a file's path."),
         ]
         choice = await self.app.push_screen_wait(
             Picker("Open a world", choices, self.engine.experiment.setup.spec.name, KEPT)
@@ -151,6 +152,10 @@ class Filing(Panels):
     async def open_save(self, heading: str, saves: list[autosave.Listing], *others: Choice) -> None:
         if isinstance(path := await self.choose_save(heading, saves, *others, browse=not others), Path):
             await self.begin(lambda: plan(path, kind="save"))
+            if self.engine.ready and (source := awaited_file(self.engine.experiment.setup.spec)):
+                note = f"It was made with {source}. Name that file to run it, or press esc only to inspect the rules."
+                if name := await self.app.push_screen_wait(Prompt("Run the save's world?", note)):
+                    await self.begin(lambda: plan(path, kind="save", world=os.path.expanduser(name.strip())))  # noqa: PTH111
 
     @work(group=OPENING)
     async def action_saves(self) -> None:
