@@ -1,7 +1,8 @@
 """Compaction: the fewest rules that keep the score.
 
 It knows nothing of any learner. It deletes rules from a frozen copy and watches what the copy then does, on practice
-cases: those of training, from a random stream of their own. The exam has no say in what is kept.
+cases: those of training, from a random stream of their own. The exam has no say in what is kept. Only a game,
+whose exam is every line of play and so holds nothing out, is practised on its exam.
 """
 
 from collections.abc import Sequence
@@ -52,6 +53,8 @@ class Mark(NamedTuple):
     score: float
     guesses: int
     """Actions that no rule chose. Luck with them must not pass for knowledge."""
+    figures: dict[str, float]
+    """Those that the world's standard has a floor for."""
 
 
 class Practice(Examiner):
@@ -60,16 +63,19 @@ class Practice(Examiner):
     def __init__(self, machine: Machine, progress: Progress) -> None:
         super().__init__(machine)
         self._world, self._progress, self._share = machine.setup.world, progress, 0.0
-        first, second = (stream(machine.setup.seed, purpose).state for purpose in PRACTICE_STREAMS)
-        self._streams, self._sign = (first, second), -1 if self.standard.lower_is_better else 1
-        self._cases, self._posed, self._guesses = DRAWS * self.standard.cases, None, 0
+        self._sign, self._is_game = -1 if self.standard.lower_is_better else 1, self._world.interface.seats > 1
+        self._cases, self._posed, self._guesses = self.standard.cases, None, 0
+        if not self._is_game:
+            first, second = (stream(machine.setup.seed, purpose).state for purpose in PRACTICE_STREAMS)
+            self._streams, self._cases = (first, second), DRAWS * self._cases
         self.wins = np.zeros(len(machine.population.rules), np.int64)
         """For each slot, how often its rule was behind an action of the whole population."""
         if (cases := self._world.practice_cases()) is not None:
             # Tables are often sorted by class, and the first few cases should be a fair sample.
             order = np.random.default_rng(0).permutation(len(cases[1]))[: self._world.patience]
             self._right, self._cases = cases[1][order], len(order)
-            self._posed = PosedState(Posing.new(), cases[0][order], np.zeros(len(order), np.int64))
+            answers, seats = np.zeros((2, len(order)), np.int64)
+            self._posed = PosedState(Posing.new(), cases[0][order], answers, np.zeros((len(order), 0), bool), seats)
             self._plug = plug_in(self._posed)
             if (self._right < 0).any():
                 self._begin()
@@ -78,7 +84,7 @@ class Practice(Examiner):
 
     def _begin(self, without: Sequence[int] = (), also_hearing: int = 0) -> None:
         copy, self._guesses = self._sit(), 0
-        copy.clock.examining = self._posed is not None
+        copy.clock.examining = self._is_game or self._posed is not None
         for slot in without:
             copy.learner.delete(copy.state.learner, copy.run, slot)
         # Where the world can idle, choosing nothing is an answer like any other.
@@ -114,7 +120,8 @@ class Practice(Examiner):
         self._begin(also_hearing=1 << WON)
         while clock.trials < self._cases and clock.cycles < patience:
             self._go_on(min(4 ** (len(bar) + 1), self._cases), patience)
-            bar.append(Mark(int(clock.trials), int(clock.cycles), self._standing(), self._guesses))
+            figures = {name: self.figures()[name] for name in self.standard.floors if self._is_game}
+            bar.append(Mark(int(clock.trials), int(clock.cycles), self._standing(), self._guesses, figures))
         return bar
 
     def does_as_well(self, without: Sequence[int], bar: list[Mark]) -> bool:
@@ -123,6 +130,8 @@ class Practice(Examiner):
         for mark in bar:
             self._go_on(mark.cases, guesses=mark.guesses)
             if self._guesses > mark.guesses or self._standing() < mark.score - 1e-12 * abs(mark.score):
+                return False
+            if mark.figures and any(value < mark.figures.get(name, value) for name, value in self.figures().items()):
                 return False
         return True
 

@@ -94,14 +94,18 @@ def open_program(name: str) -> WorldSpec:
     return _connected(spec, program)
 
 
+def _source(spec: WorldSpec) -> str:
+    return spec.world.source if spec.kind == KIND and isinstance(spec.world, OutsideWorld) else ""
+
+
 def awaited_file(spec: WorldSpec) -> str:
     """Where the world of a save was, if it is not running."""
-    return Outline.from_data(spec.parameters["outline"]).source if spec.kind == KIND and spec.world.missing else ""
+    return _source(spec) if spec.world.missing else ""
 
 
 def resuming_options(spec: WorldSpec) -> list[str]:
     """What a command needs beside a save of this world, to run it as it runs now."""
-    source = Outline.from_data(spec.parameters["outline"]).source if spec.kind == KIND else ""
+    source = _source(spec)
     return ["--world", source] if source and not (spec.world.missing or re.fullmatch(gym.SHIPPED, source)) else []
 
 

@@ -9,7 +9,7 @@ from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.ui.debugging import Debugging
 from lcs_tui.ui.typeahead import OPENING
 
-MOST_LISTED = 500
+MOST_LISTED, WIDEST = 500, 40
 
 
 def _comparison(result: Compaction, unit: str) -> list[Line]:
@@ -30,12 +30,13 @@ def _kept(experiment: Experiment, words: bool) -> list[Line]:
     learner, population = experiment.learner, experiment.machine.population
     rules, worth = population.rules, learner.columns[0].name
     slots = sorted(living(population).tolist(), key=lambda slot: (rules[slot].action, -rules[slot][worth]))
-    lines = []
-    for slot in slots[:MOST_LISTED]:
-        rule, (condition, action) = rules[slot], learner.write(learner.read(population, slot), words)
+    texts, lines = [learner.write(learner.read(population, slot), words) for slot in slots[:MOST_LISTED]], []
+    left, right = (min(max((len(text[side]) for text in texts), default=0), WIDEST) for side in (0, 1))
+    for slot, (condition, action) in zip(slots, texts, strict=False):
+        rule = rules[slot]
         remark = f"  {worth} {figure(rule[worth])}" + ", protected" * bool(rule.protected)
-        parts = (f"{rule.id:>7}  ", "dim"), condition, (" → ", "dim"), (action, "strong"), (remark, "dim")
-        lines.append(line(*parts, rule=int(rule.id)))
+        parts = condition.ljust(left), (" → ", "dim"), (action.ljust(right), "strong"), (remark, "dim")
+        lines.append(line((f"{rule.id:>7}  ", "dim"), *parts, rule=int(rule.id)))
     return lines + [line((f"and {len(slots) - MOST_LISTED:,} more", "dim"))] * (len(slots) > MOST_LISTED)
 
 
@@ -45,6 +46,8 @@ class Compacting(Debugging):
         def compact(experiment: Experiment) -> list[Line]:
             result = experiment.compact(self.engine.progress)
             how = "They do as well on practice cases; the exam had no say."
+            if experiment.world.interface.seats > 1:
+                how = "They do as well on every line of play."
             if result.score_before is None:
                 how = "They give the same answers to random inputs."
             note = f"{how} Back in the explorer, u undoes this."

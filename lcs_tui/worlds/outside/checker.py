@@ -78,7 +78,7 @@ def _cuts(values: Sequence[float], bands: int) -> tuple[float, ...]:
         return tuple(float(f"{each:.12g}") for each in distinct[len(distinct) > 1 :])
     cuts = np.quantile(values, np.arange(1, bands) / bands, method="higher")
     spread = cuts[-1] - cuts[0] or np.ptp(distinct)
-    digits = -math.floor(math.log10(spread / 10))
+    digits = -math.floor(math.log10(spread / (2 * bands)))
     return tuple(sorted({float(f"{round(float(cut), digits) + 0.0:.12g}") for cut in cuts}))
 
 

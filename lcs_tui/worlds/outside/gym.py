@@ -124,7 +124,7 @@ class Gym:
             zip(wording.actions if len(wording.actions) == len(numbers) else numbers, numbers, strict=True)
         )
         self.actions, self._info = list(self._numbers), dict[str, Any]()
-        self.title = spec.id if spec else type(self._inner).__name__
+        self.title = spec.name if spec else type(self._inner).__name__
         self.__doc__ = f"{self.title}, a Gymnasium environment."
         self.goal = spec and spec.reward_threshold
         self.max_steps = min((spec and spec.max_episode_steps) or USUAL_STEPS, MOST_STEPS)

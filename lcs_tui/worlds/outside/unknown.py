@@ -26,12 +26,10 @@ class RandomInputs:
 
 
 class UnknownWorld(OutsideWorld):
-    speed = 2
-
     def __init__(self, outline: dict[str, object]) -> None:
         super().__init__(outline)
         self.connect(Program(RandomInputs(len(self.outline.senses), self.interface.actions), Source("")))
-        self.trials = 0
+        self.trials, self.speed = 0, 2
         self.missing = "these rules came without their world; to give them one, open it with --rules"
 
     def practice_cases(self) -> tuple[Array, Array]:

@@ -5,6 +5,7 @@ object. There is one such object. When it stands in another trial than the one a
 """
 
 import struct
+import textwrap
 import weakref
 from collections.abc import Mapping
 from dataclasses import replace
@@ -81,11 +82,11 @@ class OutsideWorld(World):
     """Until a program is connected, there is only the outline: enough to read rules and to predict."""
 
     patience = 30_000
-    speed = 1_000
 
     def __init__(self, outline: dict[str, Any]) -> None:
         self.outline = known = Outline.from_data(outline)
         self.title, self.trials = known.title, min(max(400_000 // known.length, 200), 20_000)
+        self.speed = 5_000 if known.noisy and known.length > 1 else 200 if 0 < known.situations < 50 else 1_000
         fields = tuple(sense.field for sense in known.senses)
         self.interface = Interface(
             SensedVocabulary(fields, known.actions, known.senses),
@@ -94,6 +95,7 @@ class OutsideWorld(World):
             known.situations or None,
             in_words=any(sense.labels != ("0", "1") for sense in known.senses),
         )
+        self.source = known.source
         self.missing = f"the world is not running; to run it, open the save with --world {known.source}"
         self._bytes = 8 * words_for(self.interface.bits)
         self._program: Program | None = None
@@ -103,7 +105,7 @@ class OutsideWorld(World):
         self._older: dict[int, bytes] = {}
 
     def connect(self, program: Program) -> None:
-        self._program, self.missing = program, ""
+        self._program, self.source, self.missing = program, program.source.name, ""
 
     def new_state(self, settings: Mapping[str, Value]) -> OutsideState:
         report = np.zeros(24 + self._bytes + self.interface.actions, np.uint8)
@@ -174,7 +176,7 @@ class OutsideWorld(World):
         text += " (it states no goal, so that is the best trial of random play)" * (not known.goal_is_stated)
         sample = min(max(2_000 // known.length, 3), 200)
         # A mean of equal rewards can fall short of them in the last digit.
-        return Standard("reward a trial", known.goal - 1e-9 * abs(known.goal), text, cases, sample, chance=known.chance)
+        return Standard("earned a trial", known.goal - 1e-9 * abs(known.goal), text, cases, sample, chance=known.chance)
 
     def _gauges(self, state: OutsideState) -> list[Line]:
         """What the learner senses: each number's band, and each category."""
@@ -197,7 +199,7 @@ class OutsideWorld(World):
             if self._program and self._catch_up(self._program, state.episode, state.actions, report):
                 return self._program.draw()
         except WorldError as error:
-            return Picture("", [line((part, "bad")) for part in str(error).split(": ")])
+            return Picture("", [line((part, "bad")) for part in textwrap.wrap(f"No picture: {error}", 30)[:6]])
         return None
 
     def picture(self, state: OutsideState, insight: Insight) -> Picture:
@@ -207,4 +209,4 @@ class OutsideWorld(World):
         return replace(drawing, caption="not running" if self.missing else caption, lines=drawing.lines + gauges)
 
     def outcome(self, state: OutsideState, action: int) -> str:
-        return f"The action is {self.outline.actions[action]}"
+        return f"It takes the action '{self.outline.actions[action]}'"
