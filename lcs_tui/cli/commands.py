@@ -46,7 +46,9 @@ def experiment_options(command: Callable[..., Any]) -> Callable[..., Any]:
                 "--from", "donor", type=FILE, metavar="SAVE", help="Bring that trained learner into this world."
             ),
             click.option("--freeze", is_flag=True, help="Act greedily and learn nothing."),
-            click.option("--as", "kind", metavar="KIND", help="What the file is: world, path, maze, pond or save."),
+            click.option(
+                "--as", "kind", metavar="KIND", help="The kind: world, path, maze, pond, python, population or save."
+            ),
             click.option("--world", metavar="FILE", help="The Python world of a save. Naming it lets it run."),
         ]
     ):

@@ -14,7 +14,7 @@ from typing import Any
 import click
 
 from lcs_tui.cli.pipe import be_taught
-from lcs_tui.core.errors import InputError
+from lcs_tui.core.errors import InputError, WorldError
 from lcs_tui.core.views import count, figure
 from lcs_tui.experiment.autosave import Autosave
 from lcs_tui.experiment.curve import next_point
@@ -119,7 +119,7 @@ class Job:
             raise InputError(f"{source}: it is being taught; go on with --teacher, or hand back with t in the explorer")
         if experiment.world.missing and not self.teacher and goal > experiment.trials:
             raise InputError(f"{source}: {experiment.world.missing}")
-        compaction = None
+        compaction, keeper = None, Autosave(experiment)
         with catching_signals() as caught:
             try:
                 (self._be_taught if self.teacher else self._trace if self.trace else self._train)(
@@ -127,6 +127,9 @@ class Job:
                 )
                 if self.compact and not caught:
                     compaction = experiment.compact(partial(_compacting, caught))
+            except WorldError as error:
+                kept = self.save or keeper.write()
+                raise InputError(f"{error}; the run is kept in {kept}" if kept else str(error)) from None
             finally:
                 _status("")
                 if self.save:

@@ -126,6 +126,8 @@ class GraphPane(Pane):
             return f"enter: go to trial {self._cursor:,}"
         if self.has_focus:
             return "← → pick a trial"
+        if self.snapshot and self.snapshot.setup.world.missing:
+            return "no world to score in"
         if own:
             latest = scores.figures or next((each for trial, each in graph.figures[::-1] if trial <= graph.trial), {})
             shown = {name: latest[name] for name in own if name in latest}
