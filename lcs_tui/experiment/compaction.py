@@ -26,6 +26,8 @@ DRAWS = 16
 """Practice cases for each case of the exam, so that random draws leave none out."""
 FIRST_SEARCH = 2_000
 """The search starts on about this many cycles of practice, and takes more only if its result fails on the rest."""
+EFFORT = 6_000_000
+"""The cycles of practice after which no further search is begun."""
 FEW = 64
 """A search that ends with so few rules was cheap, and is tried again in another order."""
 SHORTEST_SLICE, LONGEST_SLICE = 64, 4_096
@@ -68,6 +70,7 @@ class Practice(Examiner):
         if not self._is_game:
             first, second = (stream(machine.setup.seed, purpose).state for purpose in PRACTICE_STREAMS)
             self._streams, self._cases = (first, second), DRAWS * self._cases
+        self.spent = 0
         self.wins = np.zeros(len(machine.population.rules), np.int64)
         """For each slot, how often its rule was behind an action of the whole population."""
         if (cases := self._world.practice_cases()) is not None:
@@ -83,6 +86,7 @@ class Practice(Examiner):
                 self._right = np.where(self._right < 0, self._posed.answers, self._right)
 
     def _begin(self, without: Sequence[int] = (), also_hearing: int = 0) -> None:
+        self.spent += int(self._copy.clock.cycles)
         copy, self._guesses = self._sit(), 0
         copy.clock.examining = self._is_game or self._posed is not None
         for slot in without:
@@ -138,7 +142,8 @@ class Practice(Examiner):
     def sift(self, machine: Machine, slots: list[int], bar: list[Mark]) -> list[int]:
         """Deletes what it can of `slots` from a copy of `machine`, the first ones first, and returns the rest.
 
-        A batch that cannot go is halved, so a few needed rules among thousands cost few runs.
+        A batch that cannot go is halved, so a few needed rules among thousands cost few runs. A gain from deleting
+        may be luck, so it raises the bar and is not spent on more deletions.
         """
         base = self._original = Machine(machine.setup, machine.room)
         base.mirror(machine)
@@ -148,6 +153,7 @@ class Practice(Examiner):
             while batches:
                 self._share, batch = 1 - sum(map(len, batches)) / everything, batches.pop()
                 if self.does_as_well(batch, bar):
+                    bar = [*bar[:-1], bar[-1]._replace(score=self._standing())]
                     for slot in batch:
                         base.learner.delete(base.state.learner, base.run, slot)
                 elif len(batch) > 1:
@@ -155,12 +161,13 @@ class Practice(Examiner):
                 else:
                     needed += batch
             # A rule may have been needed only against one that has gone since.
-            batches, slots = [[slot] for slot in reversed(needed)] * (len(needed) < len(slots)), needed
+            again = len(needed) < len(slots) * (1 if len(needed) <= FEW else 0.9)
+            batches, slots = [[slot] for slot in reversed(needed)] * again, needed
         return slots
 
 
 def rules_to_keep(machine: Machine, progress: Progress | None = None) -> list[int]:
-    """The ids of unprotected rules that do as well as all do, and of which no one can go."""
+    """The ids of unprotected rules that do as well as all do."""
     practice = Practice(machine, progress or (lambda _: None))
     rules, slots = machine.population.rules, living(machine.population)
     bar, slots = practice.set_bar(), slots[~rules["protected"][slots]]
@@ -170,10 +177,12 @@ def rules_to_keep(machine: Machine, progress: Progress | None = None) -> list[in
     for keys in ((wins, rank, wins > 0), (rank, wins)):
         order = slots[np.lexsort(keys)].tolist()
         kept = practice.sift(machine, order, bar[:size])
-        while size < len(bar) and not practice.does_as_well((), bar):
+        while size < len(bar) and practice.spent < EFFORT and not practice.does_as_well((), bar):
             size += 1
             kept = practice.sift(machine, order, bar[:size])
-        results.append(kept)
-        if len(kept) > FEW:
+        # A second result that there was no time to mend must not displace a sound one.
+        if not results or practice.does_as_well((), bar):
+            results.append(kept)
+        if len(kept) > FEW or practice.spent > EFFORT:
             break
     return sorted(rules["id"][np.array(min(results, key=len), np.int64)].tolist())

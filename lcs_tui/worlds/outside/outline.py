@@ -52,7 +52,7 @@ class Outline:
                 Sense(name, words(each["labels"], name), tuple(map(float, each["cuts"])))
                 for name, each in zip(names, data["senses"], strict=True)
             )
-            texts = {name: printable(data[name][:1000]) for name in ("source", "title")}
+            texts: dict[str, Any] = {name: printable(data[name][:1000]) for name in ("source", "title")}
             numbers = {name: type(getattr(cls, name))(data[name]) for name in data if hasattr(cls, name)}
             outline = cls(senses=senses, actions=words(data["actions"], "the actions"), **texts, **numbers)
             limits = (

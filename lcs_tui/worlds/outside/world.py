@@ -10,7 +10,7 @@ import weakref
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -56,8 +56,8 @@ class OutsideState(NamedTuple):
 
     def start(self, random: Random, case: int) -> None:
         episode, seed = self.episode, draw(random) >> np.uint64(32)
-        call_python(self.facts[ADDRESS], np.int64(seed), RESET)
-        episode.seed, episode.key, episode.edition = np.int64(seed), seed, self.facts[EDITION]
+        call_python(self.facts[ADDRESS], int(np.int64(seed)), RESET)
+        episode.seed, episode.key, episode.edition = int(np.int64(seed)), seed, self.facts[EDITION]
         episode.steps, episode.total = 0, 0.0
 
     def sense(self, port: Port) -> None:
@@ -68,7 +68,7 @@ class OutsideState(NamedTuple):
         episode, signals = self.episode, port.signals
         key = episode.key * np.uint64(0x9E3779B97F4A7C15) + np.uint64(signals.action + 1)
         key ^= key >> np.uint64(29)
-        call_python(self.facts[ADDRESS], np.int64(key), signals.action)
+        call_python(self.facts[ADDRESS], int(np.int64(key)), signals.action)
         self.actions[episode.steps] = signals.action
         episode.key, episode.steps = key, min(episode.steps + 1, MOST_STEPS)
         episode.total += self.outcome[REWARD]
@@ -133,7 +133,7 @@ class OutsideWorld(World):
 
     def _catch_up(self, program: Program, episode: Episode, actions: Array, expected: bytes) -> bool:
         """Brings the program to the episode's last step. False if it does not give the report that it gave."""
-        seed, steps, key, *_ = np.record.item(episode)  # type: ignore[arg-type]
+        seed, steps, key, *_ = cast(Any, episode).item()
         if self._key != key:
             self._key, seen = None, program.reset(seed)
             for action in actions[:steps].tolist():
