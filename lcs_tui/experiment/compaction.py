@@ -14,7 +14,7 @@ from lcs_tui.core.driver import drive
 from lcs_tui.core.events import ACTED, WON
 from lcs_tui.core.plug import plug_in
 from lcs_tui.core.population import living
-from lcs_tui.core.random import stream
+from lcs_tui.core.random import Random, stream
 from lcs_tui.core.views import count, figure
 from lcs_tui.experiment.exam import Examiner
 from lcs_tui.experiment.history import Progress
@@ -78,7 +78,8 @@ class Practice(Examiner):
             order = np.random.default_rng(0).permutation(len(cases[1]))[: self._world.patience]
             self._right, self._cases = cases[1][order], len(order)
             answers, seats = np.zeros((2, len(order)), np.int64)
-            self._posed = PosedState(Posing.new(), cases[0][order], answers, np.zeros((len(order), 0), bool), seats)
+            legal = np.zeros((len(order), 0), bool)
+            self._posed = PosedState(Posing.new(), Random.new(), cases[0][order], answers, legal, seats)
             self._plug = plug_in(self._posed)
             if (self._right < 0).any():
                 self._begin()
@@ -97,11 +98,12 @@ class Practice(Examiner):
     def _go_on(self, cases: int, cycles: int = FOR_EVER, guesses: int = FOR_EVER) -> None:
         """To that many cases, to the end of the one that passes that many cycles, or to one guess too many."""
         copy, clock = self._copy, self._copy.clock
-        plug = copy.plug if self._posed is None else self._plug
+        learner, world, run = copy.pinned
+        world = world if self._posed is None else self._plug
         while clock.trials < cases and self._guesses <= guesses:
             self._progress(self._share)
             copy.tracer.count, stride = 0, min(max(int(clock.cycles), SHORTEST_SLICE), LONGEST_SLICE)
-            drive(copy.state.learner, plug, copy.run, FOR_EVER, int(clock.cycles) + stride, cases)
+            drive(learner, world, run, FOR_EVER, int(clock.cycles) + stride, cases)
             entries = copy.run.trace.entries[: copy.tracer.count]
             self._guesses += int(np.count_nonzero(entries["d"][entries["kind"] == ACTED]))
             if len(winners := entries["rule"][entries["kind"] == WON]):

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lcs_tui.core.errors import InputError, place, quote
@@ -17,7 +18,7 @@ HEAD = 2**16
 NUMBERS = ("prediction", "error", "fitness", "set_size", "experience", "numerosity")
 """Our names, in XCSLib's order."""
 SCIKIT_NUMBERS = ("prediction", "prediction error", "fitness", "avg action set size", "experience", "numerosity")
-_SCIKIT_HEADER = re.compile(r"\bfitness\W+prediction\W+prediction[ _]error\b", re.I)
+_SCIKIT_HEADER = re.compile(r"(?=.*\bnumerosity\b).*\bprediction[ _]error\b", re.I)
 _XCSLIB_ROW = re.compile(r'[\s",;|]*(\d+[\s",;|]+)?[01#]+[\s",;|]+\d+[\s",;|]+-?\d[^=>]*')
 
 
@@ -52,7 +53,7 @@ def tool_of(text: str) -> str | None:
     for _, row in _lines(text[:HEAD])[:8]:
         if re.search(r"->|=>|→|\bthen\b", row, re.I):
             break
-        if _SCIKIT_HEADER.search(row) and "//" not in row:
+        if _SCIKIT_HEADER.match(row) and "//" not in row:
             return SCIKIT
         if _XCSLIB_ROW.fullmatch(row):
             return XCSLIB
@@ -61,14 +62,17 @@ def tool_of(text: str) -> str | None:
 
 def _number(cell: object, name: str) -> float:
     with suppress(ValueError):
-        if abs(number := float(str(cell).replace(",", "."))) < 1e15:
+        if abs(number := float(str(cell))) < 1e15:
             return number
     raise InputError(f"{name} must be a number, not {quote(cell)}")
 
 
 def _plain(cell: str) -> str:
     """A whole number without the .0 that numpy gives it."""
-    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", cell.strip())
+    with suppress(ValueError):
+        if (number := float(cell)).is_integer():
+            return str(int(number))
+    return cell
 
 
 def _cells(rows: list[tuple[str, str]], separator: str) -> Iterator[tuple[str, list[str]]]:
@@ -77,7 +81,7 @@ def _cells(rows: list[tuple[str, str]], separator: str) -> Iterator[tuple[str, l
             cells = [cell.strip() for cell in next(csv.reader([row], delimiter=separator, skipinitialspace=True))]
         except csv.Error as error:
             raise InputError(f"{where}: {error}") from None
-        yield where, cells
+        yield where, cells if separator == "," else [re.sub(r"(?<=\d),(?=\d)", ".", cell) for cell in cells]
 
 
 def _xcsf_entry(where: str, rule: Any) -> Entry:
@@ -87,7 +91,7 @@ def _xcsf_entry(where: str, rule: Any) -> Entry:
     (prediction,) = rule["prediction"]["prediction"]
     written = {name: rule[name] for name in NUMBERS[1:] if name in rule} | {"prediction": prediction}
     numbers = {name: _number(value, name) for name, value in written.items()}
-    return Entry(where, str(rule["condition"]["string"]), str(rule["action"]["action"]), numbers)
+    return Entry(where, str(rule["condition"]["string"]), _plain(str(rule["action"]["action"])), numbers)
 
 
 def _read_xcsf(text: str) -> Foreign:
@@ -112,10 +116,10 @@ def _read_xcsf(text: str) -> Foreign:
 def _read_scikit(text: str) -> Foreign:
     """A column for each input, then the action under any name, then the numbers, starting with fitness."""
     rows = _lines(text)
-    rows = rows[next(top for top, (_, row) in enumerate(rows) if _SCIKIT_HEADER.search(row)) :]
+    rows = rows[next(top for top, (_, row) in enumerate(rows) if _SCIKIT_HEADER.match(row) and "//" not in row) :]
     (where, header), *table = _cells(rows, max(",;\t|", key=rows[0][1].count))
     names = [name.lower().replace("_", " ") for name in header]
-    action = names.index("fitness") - 1 if "fitness" in names and "prediction" in names else 0
+    action = next((at - 1 for at, pair in enumerate(pairwise(names)) if pair == ("fitness", "prediction")), 0)
     first = next(column for column, name in enumerate([*names, "?"]) if name)  # pandas and spreadsheets add a margin
     if action <= first:
         raise InputError(f"{where}: the columns must be the inputs, the action, then Fitness and Prediction")

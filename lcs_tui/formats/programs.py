@@ -66,14 +66,13 @@ def _load(name: str) -> Program:
 def _advice(outline: Outline) -> dict[str, dict[str, Any]]:
     """Settings for what the checker found, never for one world."""
     settings: dict[str, Value] = {}
-    delayed = outline.max_steps > 1
     if outline.noisy:
-        settings |= {"learning_rate": 0.01 if outline.situations and not delayed else 0.05, "averaging": True}
+        settings |= {"learning_rate": 0.02 if outline.situations else 0.05, "averaging": True}
     if outline.situations:
         # A rule for each situation and action. Where outcomes vary, a general rule looks no worse than those it spoils.
         situations = min(math.prod(len(sense.field.labels) for sense in outline.senses), 10 * outline.situations)
         settings |= {"population": min(situations * len(outline.actions) + 400, 100_000), "breeding": False}
-    if outline.situations and delayed:
+    if outline.situations and outline.max_steps > 1:
         # A hopeful start gets each rule tried, so trials need not be cut short by exploring.
         hope = min(max(float(f"{outline.best_payoff:.3g}"), -1e9), 1e9)
         settings |= {"discount": DISCOUNT, "initial_prediction": hope, "exploration": 0.05, "averaging": True}

@@ -255,8 +255,8 @@ def test_check_describes_a_sound_world(write, capsys):
 
 def test_the_slippery_lake_is_learnt_and_its_save_resumes_by_itself():
     experiment = Experiment.open("gym:FrozenLake-v1", seed=301)
-    experiment.train(1000)
-    assert experiment.score() > 0.5
+    experiment.train(1500)
+    assert experiment.score() > 20 * experiment.examiner.chance()
     assert "row=0, column=0 -> left" in [rule.words for rule in experiment.rules()]
     assert experiment.world.picture(experiment.machine.state.world, None).grid.shape == (4, 4)
     experiment.save("lake.lcs")

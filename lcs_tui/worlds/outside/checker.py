@@ -130,7 +130,7 @@ def check(program: Program, earlier: Sequence[Sense] = ()) -> Outline:
         program.action_names,
         reward,
         max_steps=max_steps,
-        length=min(max_steps, 5 * max(len(trial.actions) for trial in trials)),
+        length=min(max_steps, 10 * max(len(trial.actions) for trial in trials)),
         situations=situations if few else 0,
         noisy=noisy,
         chance=sum(totals) / len(totals),
