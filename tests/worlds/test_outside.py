@@ -175,13 +175,11 @@ def test_an_error_stops_the_run_whole_before_its_phase(write, corridor, learner,
     assert mended.rules() == sound.rules()
 
 
-def test_a_trial_that_an_edited_file_cannot_repeat_is_cut_off(write, corridor):
-    experiment = Experiment.open(corridor)
+def test_a_trial_that_an_edited_file_cannot_repeat_is_cut_off(write):
+    experiment = Experiment.open(write("c.py", CORRIDOR.replace("random.randrange(1, 5)", "2")))
     experiment.train(cycles=1)
     experiment.save("c.lcs")
-    edited = Experiment.open(
-        "c.lcs", world=write("e.py", CORRIDOR.replace("min(max(self.place + (", "min(max(self.place + 3 * ("))
-    )
+    edited = Experiment.open("c.lcs", world=write("e.py", CORRIDOR.replace("random.randrange(1, 5)", "5")))
     assert not edited.back()
     edited.train(cycles=1)
     assert edited.trials == 1

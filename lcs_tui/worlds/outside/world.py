@@ -6,6 +6,7 @@ object. There is one such object. When it stands in another trial than the one a
 
 import struct
 import textwrap
+import threading
 import weakref
 from collections.abc import Mapping
 from dataclasses import replace
@@ -101,6 +102,7 @@ class OutsideWorld(World):
         self._program: Program | None = None
         self._key: int | None = None
         """Of the step at which the program stands."""
+        self._lock = threading.Lock()  # the runs of a race share the program
         self._reports: dict[int, bytes] = {}
         self._older: dict[int, bytes] = {}
 
@@ -147,10 +149,14 @@ class OutsideWorld(World):
 
     def _serve(self, episode: Episode, actions: Array, report: memoryview, key: int, action: int) -> None:
         """Compiled code calls this for the step that has `key`. The episode is still at the step before."""
-        if known := self._reports.get(key) or self._older.get(key):
-            report[:] = known
-            return
-        program, before = self._program, bytes(report)
+        known = self._reports.get(key) or self._older.get(key)
+        if known is None:
+            with self._lock:
+                known = self._play(episode, actions, bytes(report), key, action)
+        report[:] = known
+
+    def _play(self, episode: Episode, actions: Array, before: bytes, key: int, action: int) -> bytes:
+        program = self._program
         if program is None:
             raise WorldError(self.missing)
         if action != RESET and not self._catch_up(program, episode, actions, before):
@@ -158,14 +164,13 @@ class OutsideWorld(World):
                 why = f"the same seed and actions gave another result by step {episode.steps}"
                 raise WorldError(f"{program.source.name}: {UNREPEATABLE.format(why)}")
             # The file has been edited since this trial began.
-            report[:] = self._report(Seen((), bytes(before[24 + self._bytes :]), 0.0, True, True), before)
-            return
+            return self._report(Seen((), before[24 + self._bytes :], 0.0, True, True), before)
         self._key = None
         seen = program.reset(key) if action == RESET else program.step(action)
         self._key = key % 2**64
         if len(self._reports) >= REMEMBERED:
             self._older, self._reports = self._reports, {}
-        report[:] = self._reports[key] = self._report(seen, before)
+        return self._reports.setdefault(key, self._report(seen, before))
 
     # Describing
 
@@ -196,8 +201,9 @@ class OutsideWorld(World):
     def _drawing(self, state: OutsideState) -> Picture | None:
         report = state.outcome.tobytes() + state.situation.tobytes() + state.legal.tobytes()
         try:
-            if self._program and self._catch_up(self._program, state.episode, state.actions, report):
-                return self._program.draw()
+            with self._lock:
+                if self._program and self._catch_up(self._program, state.episode, state.actions, report):
+                    return self._program.draw()
         except WorldError as error:
             return Picture("", [line((part, "bad")) for part in textwrap.wrap(f"No picture: {error}", 30)[:6]])
         return None
