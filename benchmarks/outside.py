@@ -22,7 +22,7 @@ def gym() -> None:
     print("| World | Trials | Chance | Goal | Median score | Range | Solved | CPU seconds |\n" + "|---" * 8 + "|")
     for world in ("gym:FrozenLake-v1", "gym:CartPole-v1"):
         scores, seconds, solved = [], [], 0
-        for seed in range(301, 311):
+        for seed in range(301, 306):
             experiment, started = Experiment.open(world, seed=seed), time.process_time()
             experiment.train()
             seconds.append(time.process_time() - started)
@@ -31,7 +31,7 @@ def gym() -> None:
         print(
             f"| `{world}` | {experiment.trials:,} | {experiment.examiner.chance():.2g} "
             f"| {experiment.standard.goal:.3g} | {median(scores):.3g} | {min(scores):.3g} to {max(scores):.3g} "
-            f"| {solved} of 10 | {median(seconds):.1f} |"
+            f"| {solved} of 5 | {median(seconds):.1f} |"
         )
 
 
