@@ -174,7 +174,7 @@ def rules_to_keep(machine: Machine, progress: Progress | None = None) -> list[in
     rules, slots = machine.population.rules, living(machine.population)
     bar, slots = practice.set_bar(), slots[~rules["protected"][slots]]
     size = next((size for size, mark in enumerate(bar, 1) if mark.cycles >= FIRST_SEARCH), len(bar))
-    rank, wins, results = rules[machine.learner.ranking][slots], practice.wins[slots], []
+    rank, wins, results = rules[machine.learner.ranking][slots], practice.wins[slots], list[list[int]]()
     # The first to be tried are those that the learner thinks least of; then those that do least.
     for keys in ((wins, rank, wins > 0), (rank, wins)):
         order = slots[np.lexsort(keys)].tolist()
