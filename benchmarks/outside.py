@@ -13,8 +13,6 @@ COMPACTED = [
     ("mux-70", "xcs", 1_500_000),
     ("maze4", "xcs", 3_900),
     ("maze4", "holland", 3_900),
-    ("tictactoe", "xcs", None),
-    ("gym:FrozenLake-v1", "xcs", None),
 ]
 
 
