@@ -197,7 +197,11 @@ class Engine:
         if self._stale:
             self._show()
         elif not self.running and not self._scores.exact and self._failed != self.experiment.revision:
-            self._examine()
+            try:
+                self._examine()
+            except WorldError as error:  # a run that has been started meanwhile goes on
+                self._failed = self.experiment.revision
+                self._listener.notice(str(error))
         if time.monotonic() - self._saved > AUTOSAVE_EVERY:
             try:
                 self.autosave()

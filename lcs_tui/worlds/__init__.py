@@ -10,9 +10,9 @@ from lcs_tui.worlds.land import Land
 from lcs_tui.worlds.letters import Letters
 from lcs_tui.worlds.maze import Maze
 from lcs_tui.worlds.multiplexer import Multiplexer
-from lcs_tui.worlds.parities import Parities
 from lcs_tui.worlds.outside.unknown import UnknownWorld
 from lcs_tui.worlds.outside.world import OutsideWorld
+from lcs_tui.worlds.parities import Parities
 from lcs_tui.worlds.path import PathWorld
 from lcs_tui.worlds.pipeline import Pipeline
 from lcs_tui.worlds.pixels import Pixels
