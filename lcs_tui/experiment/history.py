@@ -94,10 +94,11 @@ class History:
             if limits.reached(machine) or machine.waiting:
                 return
             upcoming = [each.step for each in self.journal[machine.changes : machine.changes + 1]]
-            before = int(machine.clock.steps)
-            took = machine.drive(min(limits.steps, before + self._stride, *upcoming), limits.cycles, limits.trials)
-            done = machine.clock.steps - before
-            self.busy += took
+            before, started = int(machine.clock.steps), time.perf_counter()
+            self.busy += machine.drive(
+                min(limits.steps, before + self._stride, *upcoming), limits.cycles, limits.trials
+            )
+            took, done = time.perf_counter() - started, machine.clock.steps - before
             if done == self._stride or took > SLICE:
                 self._stride = int(max(1, done * min(SLICE / max(took, 1e-6), 2)))
             if keeping:

@@ -1,10 +1,11 @@
 """Moving an experiment through time: forward by phases or at full speed, and back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 
-from lcs_tui.core.errors import InputError
+from lcs_tui.core.errors import InputError, WorldError
 from lcs_tui.core.events import Event, Events
 from lcs_tui.core.learner import Moment
 from lcs_tui.core.world import Standard, World
@@ -41,6 +42,8 @@ class Timeline:
         """Goes up whenever the state may have changed."""
         self.before_forgetting: Callable[[], object] = lambda: None
         """Called before a change in the past drops a future that took some work."""
+        self.fault = ""
+        """The error in a user's world that stopped the run just here."""
         self._spare = Machine(machine.setup)
         self._phase_start: int | None = None if machine.clock.steps else 0
         """Where the last phase's events start in the trace; None if that cycle ran untraced."""
@@ -56,8 +59,22 @@ class Timeline:
         return self.setup.world
 
     def _moved(self, phase_start: int | None) -> None:
-        self._phase_start = phase_start
+        self._phase_start, self.fault = phase_start, ""
         self.revision += 1
+
+    @contextmanager
+    def _learning(self) -> Iterator[None]:
+        """Counts the time. If a Python world fails or is interrupted, the run goes back to the start of that phase."""
+        before = self.history.busy
+        try:
+            yield
+            self.seconds += self.history.busy - before
+        except (WorldError, KeyboardInterrupt) as error:
+            self.machine.listen(0)
+            with suppress(WorldError):
+                self._go(self.machine.shown_cycle, self.machine.position)
+            self.fault = str(error)
+            raise
 
     def _plot(self, standard: Standard) -> None:
         """Adds a point to the curve if one is due."""
@@ -70,6 +87,8 @@ class Timeline:
         return take_sample(self.machine, score, {} if self.machine.taught else self.examiner.figures())
 
     def _sample(self, standard: Standard) -> float:
+        if self.world.missing and not self.machine.taught:
+            return self.record.samples[-1].score if self.record.samples else 0.0
         return teachers_score(self.grades(BY_GRADES.cases)) if self.machine.taught else self.examiner.sample(standard)
 
     def grades(self, latest: int | None = None) -> list[float]:
@@ -120,9 +139,8 @@ class Timeline:
         if machine.waiting:
             raise InputError("the answer is waiting for your grade" if machine.taught else "it is waiting for a move")
         whole = machine.clock.phase == 0 or self._phase_start is not None
-        before = self.history.busy
-        start = self.history.trace_phase(machine)
-        self.seconds += self.history.busy - before
+        with self._learning():
+            start = self.history.trace_phase(machine)
         self._moved(start if whole else None)
         self._plot(self.examiner.standard)
         return machine.events(start).all()
@@ -144,11 +162,11 @@ class Timeline:
             hit = until_solved and self._passes(standard)
             while not (hit or limits.reached(machine) or self.waiting):
                 self._moved(None)
-                point, before, stopped = next_point(int(machine.clock.trials)), history.busy, False
-                for _ in history.slices(machine, replace(limits, trials=min(limits.trials, point))):
-                    if stopped := stop():
-                        break
-                self.seconds += self.history.busy - before
+                point, stopped = next_point(int(machine.clock.trials)), False
+                with self._learning():
+                    for _ in history.slices(machine, replace(limits, trials=min(limits.trials, point))):
+                        if stopped := stop():
+                            break
                 hit = bool(machine.tracer.halted)
                 if machine.clock.trials == point:
                     if machine.changes != changes:
@@ -177,9 +195,8 @@ class Timeline:
         trials = machine.clock.trials
         if until:
             until.arm(machine)
-        before = self.history.busy
-        start = self.history.trace(machine, Limits(cycles=machine.clock.cycles + 1))
-        self.seconds += self.history.busy - before
+        with self._learning():
+            start = self.history.trace(machine, Limits(cycles=machine.clock.cycles + 1))
         hit, machine.tracer.halted = bool(machine.tracer.halted), False
         machine.listen(0)
         self._moved(start if whole else None)

@@ -112,8 +112,15 @@ class Maze(World):
 
         fields = tuple(Field(f"{name} ", dict(sensors.values())) for name in NAMES)
         situations = len(np.unique(self.views[free]))
+        misleads = self._misleads()
         self.interface = Interface(
-            Vocabulary(fields, NAMES), REWARD, True, situations, in_words=False, hidden_state=self._misleads()
+            Vocabulary(fields, NAMES),
+            REWARD,
+            True,
+            situations,
+            in_words=False,
+            hidden_state=misleads,
+            certain=not misleads,
         )
         self.trials = min(max(3_000, 150 * situations), 20_000)
         self.speed = 200 if situations <= 16 else 1_000

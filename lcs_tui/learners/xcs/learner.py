@@ -86,6 +86,10 @@ class Xcs(XcsNarrator):
                 "subsumption_age": 200,
                 "tolerance": world.reward / 10_000,
             }
+            if world.certain:
+                # A child that is right once has full fitness at this rate, so mutation is rarer still.
+                sure: dict[str, Value] = {"learning_rate": 1.0, "error_first": True, "exploration": 0.7}
+                return values | sure | {"mutation": 0.0005, "action_mutation": 0.0}
             if world.seats == 1:
                 return values
             # An untried move counts as a little worse than a draw, so that it keeps to a line that holds.
