@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, ClassVar
 
 from lcs_tui.core.errors import InputError, quote, unknown
 from lcs_tui.core.ternary import mismatches
@@ -65,6 +65,8 @@ def parse_pattern(text: str, width: int, what: str, symbols: str = "01#") -> str
 class Vocabulary:
     fields: tuple[Field, ...]
     actions: tuple[str, ...] | BitStrings
+    remarks: ClassVar[tuple[str, ...]] = ()
+    """What a teacher can say of an answer, where its bits are not on show to be marked."""
 
     @cached_property
     def _spans(self) -> list[tuple[slice, Field]]:
@@ -103,6 +105,14 @@ class Vocabulary:
     def sketch(self, pattern: str, action: str = "") -> list[Line]:
         """A small picture of a condition and the action that it calls for, where situations are pictures."""
         return []
+
+    def spell(self, situation: str) -> str:
+        """A situation as a teacher is shown it: with no spaces, and so that `parse_situation` reads it."""
+        return situation
+
+    def parse_remark(self, remark: str, answer: int) -> int:
+        """The bits of `answer` that one of the `remarks` marks as wrong."""
+        raise NotImplementedError
 
     def knows(self, phrase: str) -> bool:
         return phrase == ANYTHING or phrase in self._meanings

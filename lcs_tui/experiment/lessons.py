@@ -20,7 +20,10 @@ def parse_hint(machine: Machine, text: str) -> tuple[int, int, int]:
     text, width, given = text.strip(), machine.setup.world.interface.answer_bits, int(machine.run.port.signals.action)
     if not text:
         return 0, 0, -1
-    if width and set(text) <= set("+-."):
+    remarks, remark = machine.learner.vocabulary.remarks, " ".join(text.casefold().split())
+    if remark in remarks:
+        return 0, machine.learner.vocabulary.parse_remark(remark, given), -1
+    if width and not remarks and set(text) <= set("+-."):
         if len(text) != width:
             raise InputError(f"the marks {quote(text)} have {len(text)} positions; the answer has {width}")
         right, wrong = (int("".join("01"[mark == wanted] for mark in text), 2) for wanted in "+-")

@@ -36,8 +36,8 @@ class Classroom(Timeline):
         if desk.mode == EACH_ACTION and not desk.practice:
             self.trace_cycle()  # its events will be wanted, and keeping them is cheaper than a replay
         self.advance(Limits(), stop=lambda: stop() or not self.machine.taught)
-        run = self.machine.run
-        return Question(self.learner.situation(run), self.learner.vocabulary.actions[run.port.signals.action])
+        run, vocabulary = self.machine.run, self.learner.vocabulary
+        return Question(vocabulary.spell(self.learner.situation(run)), vocabulary.actions[run.port.signals.action])
 
     def grade(self, grade: float | str, hint: str = "") -> dict[int, float]:
         """Grades the waiting answer from 0 to 100, lets the learner learn, and returns each rule's gain or loss.
@@ -73,11 +73,11 @@ class Classroom(Timeline):
 
     def lessons(self, latest: int) -> list[tuple[Question, float]]:
         """The latest graded answers, the newest first."""
-        teacher, actions = self.machine.run.teacher, self.learner.vocabulary.actions
+        teacher, words = self.machine.run.teacher, self.learner.vocabulary
         places = np.arange(teacher.desk.settled - 1, teacher.desk.first_lesson - 1, -1) % MOST_LESSONS
         return [
             (
-                Question(bits_text(teacher.situations[place], self.world.interface.bits), actions[lesson.action]),
+                Question(words.spell(bits_text(teacher.situations[place], words.bits)), words.actions[lesson.action]),
                 float(lesson.grade),
             )
             for place in places[teacher.lessons["graded"][places]][:latest].tolist()

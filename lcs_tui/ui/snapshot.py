@@ -117,7 +117,8 @@ def ask_of(experiment: Experiment, words: bool) -> Asking | None:
         return None
     problem = experiment.learner.situation(machine.run)
     answer = vocabulary.actions[machine.run.port.signals.action] if machine.waiting else ""
-    mode, is_string = MODES[machine.run.teacher.desk.mode], bool(experiment.world.interface.answer_bits)
+    mode = MODES[machine.run.teacher.desk.mode]
+    is_string = bool(experiment.world.interface.answer_bits) and not vocabulary.remarks
     return Asking(mode, vocabulary.describe(problem) if words else problem, answer, is_string, machine.waiting)
 
 

@@ -118,6 +118,8 @@ class Teaching(Panels):
 
         if self._may_teach() and self.snapshot and (asking := self.snapshot.asking):
             marks = " Or a mark for each position: + right, - wrong, . no comment." * asking.is_string
+            if remarks := self.engine.experiment.learner.vocabulary.remarks:
+                marks = f" Or say {' or '.join(remarks)}."
             prompt = Prompt(
                 "Hint", f"The answer was {asking.answer}. Type the right one.{marks}", check, value=self.pen.hint
             )
