@@ -262,6 +262,10 @@ class Learner(ABC):
         """What `rule` asks of the situation; None if it reads only other messages."""
         return rule.patterns[0]
 
+    def ancestry(self, population: Population, slot: int) -> list[Line]:
+        """Where the rule in `slot` came from, if its parents' bits would not show that."""
+        return []
+
     @abstractmethod
     def insight(self, now: Moment) -> Insight: ...
 

@@ -13,8 +13,8 @@ from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.state import Derived, require, require_within
 from lcs_tui.core.ternary import get_symbol
 
-ORIGINS = ("given", "covered", "bred", "typed", "random")
-GIVEN, COVERED, BRED, TYPED, RANDOM = range(5)
+ORIGINS = ("given", "covered", "bred", "typed", "random", "fused")
+GIVEN, COVERED, BRED, TYPED, RANDOM, FUSED = range(6)
 MOTHER, FATHER, CROSSED = range(3)
 """The rows of a pedigree: both parents' genomes, and a mask of the positions that came from the father."""
 

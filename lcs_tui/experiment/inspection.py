@@ -16,6 +16,7 @@ _ORIGIN_WORDS = {
     "bred": "bred by the genetic algorithm",
     "typed": "typed by you",
     "random": "drawn at random",
+    "fused": "fused from a chain that kept paying",
 }
 
 
@@ -82,6 +83,8 @@ def rule_lines(timeline: Timeline, rule: int) -> list[Line]:
     ]
     when = f", in cycle {birth.cycle + 1:,}" * (ORIGINS[birth.origin] != "given")
     lines.append(line(("Origin ", "accent"), _ORIGIN_WORDS[ORIGINS[birth.origin]] + when))
+    if ancestry := learner.ancestry(population, slot):
+        return lines + ancestry
     return lines + (_pedigree(learner, population, slot) if birth.origin == BRED and birth.mother else [])
 
 
