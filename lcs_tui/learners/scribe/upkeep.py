@@ -1,0 +1,77 @@
+"""How rules join the population and leave it."""
+
+from typing import TYPE_CHECKING
+
+from lcs_tui.core.bits import same
+from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.driver import Run
+from lcs_tui.core.events import DELETED, emit
+from lcs_tui.core.population import remove
+from lcs_tui.core.sets import exclude
+from lcs_tui.learners.scribe.state import NOBODY, RETIRED
+
+if TYPE_CHECKING:
+    from lcs_tui.learners.scribe.cycle import ScribeState
+
+
+@compiled
+def withdraw(scribe: "ScribeState", slot: int) -> None:
+    rule = scribe.population.rules[slot]
+    rule.bound, rule.chance, rule.stake, rule.streak, rule.depth, rule.seams = False, 0.0, 0.0, 0, 0, 0
+    exclude(scribe.bidders, slot)
+    for number in range(len(scribe.turns)):
+        turn = scribe.turns[number]
+        turn.winner = NOBODY if turn.winner == slot else turn.winner
+        turn.rival = NOBODY if turn.rival == slot else turn.rival
+
+
+@seldom
+def delete(scribe: "ScribeState", run: Run, slot: int) -> None:
+    rule = scribe.population.rules[slot]
+    emit(run.trace, DELETED, rule.id, 0, NOBODY, rule.strength)
+    withdraw(scribe, slot)
+    remove(scribe.population, slot)
+
+
+@seldom
+def make_room(scribe: "ScribeState", run: Run) -> None:
+    """Deletes those that have gone longest without a win."""
+    rules = scribe.population.rules
+    while scribe.population.census.rules > scribe.settings.population:
+        idlest = NOBODY
+        for slot in range(len(rules)):
+            rule = rules[slot]
+            if rule.id and not rule.protected and (idlest == NOBODY or rule.last_won < rules[idlest].last_won):
+                idlest = slot
+        if idlest == NOBODY:
+            return
+        delete(scribe, run, idlest)
+
+
+@compiled
+def replace_twins(scribe: "ScribeState", run: Run, slot: int) -> None:
+    """A rule that had been outranked can be born again. If it then proves itself, the old copy goes."""
+    rules, genomes = scribe.population.rules, scribe.population.genomes
+    for other in range(len(rules)):
+        twin = rules[other]
+        alike = twin.action == rules[slot].action and same(genomes[other], genomes[slot])
+        if twin.id and other != slot and alike and not (twin.protected or twin.auditions):
+            delete(scribe, run, other)
+
+
+@compiled
+def settle(scribe: "ScribeState", slot: int, strength: float, auditions: int) -> None:
+    """A newborn has as long to win a turn as any other rule."""
+    rule = scribe.population.rules[slot]
+    rule.strength, rule.auditions, rule.last_won, rule.cast = strength, auditions, scribe.work.answers, rule.id
+
+
+@compiled
+def retire(scribe: "ScribeState", run: Run) -> None:
+    """Looks at one slot after each answer, and deletes its rule if that has been idle for too long."""
+    slot = scribe.work.answers % len(scribe.population.rules)
+    rule = scribe.population.rules[slot]
+    idle = scribe.work.answers - rule.last_won
+    if rule.id and not rule.protected and idle > scribe.settings.patience:
+        emit(run.trace, RETIRED, rule.id, 0, NOBODY, float(idle))
+        delete(scribe, run, slot)
