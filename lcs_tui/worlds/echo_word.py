@@ -72,7 +72,7 @@ class EchoWordState(NamedTuple):
 class EchoWord(SlateWorld):
     title = "Echo-word"
     settings = EchoWordSettings
-    trials = 10_000
+    trials = 5_000
 
     def __init__(self, alphabet: str = "abcdefghijklmnopqrstuvwxyz") -> None:
         letters = Alphabet(tuple(dict.fromkeys("".join(alphabet.replace(",", " ").split()))))

@@ -85,7 +85,7 @@ def numeral(number: int, place: int, digits: int) -> int:
 class Tape(SlateWorld):
     title = "Tape"
     settings = TapeSettings
-    trials = 100_000
+    trials = 60_000
 
     def __init__(self, answer: str = "A?B", digits: int = 2) -> None:
         self.text, self.digits = "".join(answer.upper().replace("×", "*").split()), digits

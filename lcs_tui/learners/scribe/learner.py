@@ -67,7 +67,7 @@ class Scribe(ScribeNarrator):
 
     def defaults(self) -> dict[str, Value]:
         # One rule answers alone, and one symbol more or less moves the grade little: be quick to believe it.
-        return {"learning_rate": 5.0, "confidence": 0.0, "handicap": 0.0}
+        return {"learning_rate": 8.0, "wildcards": 0.8, "confidence": 0.0, "handicap": 0.0}
 
     def presets(self) -> dict[str, Preset]:
         still: dict[str, Value] = {"covering": False, "breeding": 0.0, "fusing": False, "patience": 10**9}

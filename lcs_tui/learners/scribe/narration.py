@@ -76,7 +76,8 @@ class ScribeNarrator(ScribeBoard):
         terms = " + ".join(f"e^{figure(each['strength'])}" for each in (own, *rivals)) + " + …" * (
             len(tickets) > RIVALS + 1
         )
-        return f"Rule {pick.rule} wins a draw among {len(tickets):,}, with a chance of {odds(pick)} = e^{figure(own['strength'])} ÷ ({terms})."
+        working = f"{odds(pick)} = e^{figure(own['strength'])} ÷ ({terms})"
+        return f"Rule {pick.rule} wins a draw among {len(tickets):,}, with a chance of {working}."
 
     def _deed(self, reacted: Event, events: Events) -> str:
         verb, word = reacted["verb"], self._quoted(reacted.action)
@@ -98,7 +99,8 @@ class ScribeNarrator(ScribeBoard):
 
     def _explain_credit(self, events: Events) -> str:
         grade, tolls, usual = events.of(state.APPRAISED).last().numbers.values()
-        told = f"Surprise {figure(grade - tolls - usual)} = grade {figure(grade)} − tolls {figure(tolls)} − usual {figure(usual)}."
+        surprise = figure(grade - tolls - usual)
+        told = f"Surprise {surprise} = grade {figure(grade)} − tolls {figure(tolls)} − usual {figure(usual)}."
         if heard := events.of(state.AUDITIONED).all():
             rules, (lead, needed, tried) = [each.rule or 0 for each in heard], heard[0].numbers.values()
             record = f"{figure(abs(lead))} {'ahead' if lead > 0 else 'behind'} after {count(tried, 'audition')}"
@@ -110,12 +112,10 @@ class ScribeNarrator(ScribeBoard):
             return f"{told} {sentence(_do(rules, 'is', 'are'))} {record}; admission takes {wanting}."
         moved = events.of(state.STAKED).largest(1)
         if not moved or abs(moved[0]["change"]) < 0.001:
-            return f"{told} Hardly any strength moves{'' if abs(grade - tolls - usual) < 1 else ', for no draw was in doubt'}."
-        change, stake, surprise, rate = moved[0].numbers.values()
-        return (
-            f"{told} Rule {moved[0].rule} moves most: {figure(change)} = {figure(rate)} × stake {figure(stake)} × "
-            f"{figure(surprise)} ÷ 100."
-        )
+            doubtless = ", for no draw was in doubt" * (abs(grade - tolls - usual) >= 1)
+            return f"{told} Hardly any strength moves{doubtless}."
+        change, stake, _, rate = map(figure, moved[0].numbers.values())
+        return f"{told} Rule {moved[0].rule} moves most: {change} = {rate} × stake {stake} × {surprise} ÷ 100."
 
     def _explain_birth(self, now: Moment, events: Events, words: bool) -> str:
         fresh = [self._shown(now, rule, words) for rule in events.of(kinds.COVERED).rules]
@@ -129,10 +129,9 @@ class ScribeNarrator(ScribeBoard):
             child = events.of(state.VARIED).last()
             grew = int(child["grew"])
             how = f"{count(abs(grew), 'symbol')} {'longer' if grew > 0 else 'shorter'}" if grew else "changed"
-            return (
-                f"{HINTS.get(int(child['hint']), '')}Rule {child.other}'s child has {CHANGED[int(child['part'])]} {how}: "
-                f"{self._shown(now, child.rule, words)}."
-            ) + "".join(f" Its messenger is {each}." for each in fresh)
+            told = f"{HINTS.get(int(child['hint']), '')}Rule {child.other}'s child has {CHANGED[int(child['part'])]}"
+            messenger = "".join(f" Its messenger is {each}." for each in fresh)
+            return f"{told} {how}: {self._shown(now, child.rule, words)}.{messenger}"
         if fresh:
             return f"The answer fell short, so a challenger is made afresh: {fresh[0]}."
         if len(events.of(kinds.MATED)):
