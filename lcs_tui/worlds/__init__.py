@@ -4,6 +4,7 @@ from lcs_tui.core.world import World
 from lcs_tui.worlds.battleship import Battleship
 from lcs_tui.worlds.branching import Branching
 from lcs_tui.worlds.door import Door
+from lcs_tui.worlds.echo_word import EchoWord
 from lcs_tui.worlds.finite import FiniteWorld
 from lcs_tui.worlds.gofer import Gofer
 from lcs_tui.worlds.land import Land
@@ -19,6 +20,8 @@ from lcs_tui.worlds.pond import Pond
 from lcs_tui.worlds.random_maze import RandomMaze
 from lcs_tui.worlds.shifting import Shifting
 from lcs_tui.worlds.strings import Matching, Transforming
+from lcs_tui.worlds.talk import Talk
+from lcs_tui.worlds.tape import Tape
 from lcs_tui.worlds.thermostat import Thermostat
 from lcs_tui.worlds.tictactoe.world import TicTacToe
 from lcs_tui.worlds.trail import Trail
@@ -46,4 +49,7 @@ KINDS: dict[str, type[World]] = {
     "shifting": Shifting,
     "land": Land,
     "parities": Parities,
+    "echo-word": EchoWord,
+    "talk": Talk,
+    "tape": Tape,
 }
