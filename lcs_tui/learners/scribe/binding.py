@@ -22,14 +22,14 @@ MOST_DIGITS = 9
 def window(scribe: "ScribeState", place: int) -> int:
     """The tape from `place` on, as a word."""
     word = 0
-    for offset in range(min(scribe.shape.room, scribe.work.size - place)):
+    for offset in range(min(scribe.shape.room, scribe.work.end - place)):
         word |= scribe.tape[place + offset] << (offset * scribe.shape.width)
     return word
 
 
 @compiled
 def last_place(scribe: "ScribeState", head: int) -> int:
-    return scribe.work.size if scribe.settings.travelling else head
+    return scribe.work.end if scribe.settings.travelling else head
 
 
 @compiled
@@ -86,7 +86,7 @@ def can_act(scribe: "ScribeState", slot: int, place: int) -> bool:
         if scribe.turns[turn].winner == slot:
             return False
     source, needed = find_source(scribe, genome, verb, place), copies(genome, scribe.shape.width)
-    return source != NOWHERE and (verb == WRITE or needed == 0 or source + needed <= work.size)
+    return source != NOWHERE and (verb == WRITE or needed == 0 or source + needed <= work.end)
 
 
 @seldom

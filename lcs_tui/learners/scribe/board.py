@@ -35,7 +35,7 @@ class ScribeBoard(ScribePortrait):
         return Insight()
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
-        work, tape = now.state.work, now.state.tape[: now.state.work.size].tolist()
+        work, tape = now.state.work, now.state.tape[: now.state.work.end].tolist()
         said, heard = self.alphabet.from_word(work.said), self.alphabet.from_word(work.heard)[::-1]
         # The turn under way, which is past the last once the answer is finished.
         turn = len(now.events.of(REACTED))
@@ -71,12 +71,12 @@ class ScribeBoard(ScribePortrait):
 
     def _tracks(self, now: Moment, turn: int) -> list[Notice]:
         """A row for each rule, under the tape, that shows how far along it has got."""
-        population, tape = now.state.population, now.state.tape[: now.state.work.size].tolist()
+        population, tape = now.state.population, now.state.tape[: now.state.work.end].tolist()
         columns = np.cumsum([0, *(len(self.alphabet.name(symbol) + self.alphabet.gap) for symbol in tape)])
+        turn -= len(now.events.of(REACTED).where(d=1))  # a finished answer shows its last turn
         scans = in_turn(now, SCANNED, turn)
         front = int(scans.last()["stop"]) if len(scans) else 0
-        moving = bool(len(scans)) or not len(now.events.of(REACTED).where(d=1))
-        acted = {pick.rule: pick for pick in now.events.of(PICKED).all()}
+        acted = {pick.rule or 0: pick for pick in now.events.of(PICKED).all()}
         bound = {each.rule: each["place"] for each in in_turn(now, BOUND, turn).all()}
         blocked = in_turn(now, BLOCKED, turn).rules
         slots = living(population)
@@ -93,11 +93,7 @@ class ScribeBoard(ScribePortrait):
             elif rule in blocked:
                 place, glyph, role = 0, "✗ blocked", "bad"
             else:
-                place, glyph, role = (
-                    front,
-                    "▶" * (moving and front <= len(tape)),
-                    "good" if front <= len(tape) else "dim",
-                )
+                place, glyph, role = (front, "▶", "good") if front <= len(tape) else (front, "", "dim")
             track = ("·" * columns[min(int(place), len(tape))] + glyph).ljust(columns[-1] + 1)
             notices.append(Notice(f"rule {rule}", track, self._job(now, slot), role))
         return notices

@@ -76,15 +76,15 @@ def begin_answer(scribe: ScribeState, run: Run) -> None:
     for slot in range(len(rules) if work.staked else 0):
         rules[slot].stake = 0.0
     release(scribe)
-    work.size = work.head = work.heard = work.said = work.turns = 0
+    work.end = work.head = work.heard = work.said = work.turns = 0
     work.staked, work.cast = False, 0
     scribe.tape[:] = BLANK
-    while work.size < scribe.shape.problem_length:
+    while work.end < scribe.shape.problem_length:
         for bit in range(width):
-            scribe.tape[work.size] |= get_bit(run.port.situation, work.size * width + bit) << bit
-        if scribe.tape[work.size] == BLANK:
+            scribe.tape[work.end] |= get_bit(run.port.situation, work.end * width + bit) << bit
+        if scribe.tape[work.end] == BLANK:
             break
-        work.size += 1
+        work.end += 1
 
 
 @compiled

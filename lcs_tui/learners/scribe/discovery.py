@@ -84,7 +84,7 @@ def last_speaker(scribe: "ScribeState") -> int:
 def gate(scribe: "ScribeState", run: Run) -> int:
     """Ties the child to a message about any symbol, so that it acts on tapes that are like this one in that respect."""
     symbol, present = 1 + below(run.random, scribe.shape.symbols), False
-    for place in range(scribe.work.size):
+    for place in range(scribe.work.end):
         present |= scribe.tape[place] == symbol
     part = AFTER if present else UNLESS
     cut(scribe.nursery.child, part, 0, scribe.shape.width)

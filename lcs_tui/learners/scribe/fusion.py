@@ -9,7 +9,20 @@ from lcs_tui.core.events import BRED, emit
 from lcs_tui.core.population import FUSED, find_twin
 from lcs_tui.core.records import Array
 from lcs_tui.learners.genetics import deliver
-from lcs_tui.learners.scribe.patterns import AFTER, ANY, COPY, RESPONSE, SITE, UNLESS, body, copies, get, put, span
+from lcs_tui.learners.scribe.patterns import (
+    AFTER,
+    ANY,
+    COPY,
+    RESPONSE,
+    SITE,
+    UNLESS,
+    body,
+    copies,
+    get,
+    put,
+    span,
+    trim,
+)
 from lcs_tui.learners.scribe.state import NOBODY, SAY, WELDED
 from lcs_tui.learners.scribe.upkeep import make_room, settle
 
@@ -39,6 +52,8 @@ def join(child: Array, first: Array, second: Array, width: int, room: int) -> bo
                 put(child, SITE, read, width, wanted)
         elif back >= said and wanted != ANY:
             put(child, AFTER, back - said, width, wanted)
+    trim(child, SITE, width)
+    trim(child, AFTER, width)
     return True
 
 

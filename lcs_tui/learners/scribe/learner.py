@@ -114,11 +114,11 @@ class Scribe(ScribeNarrator):
         population, work, turns, phase = state.population, state.work, state.turns, run.clock.phase
         rules, slots, length = population.rules, living(population), len(self.vocabulary.fields)
         require(state.shape == self._shape(), "alphabet")
-        require_within(work.size, 0, length + 1, "length of the tape")
-        require_within([work.head, *turns["head"][: work.turns]], 0, work.size + 1, "place on the tape")
+        require_within(work.end, 0, length + 1, "length of the tape")
+        require_within([work.head, *turns["head"][: work.turns]], 0, work.end + 1, "place on the tape")
         require_within([work.travelled, *rules["place"]], 0, length + 2, "place on the tape")
         require_within(state.tape, 0, len(state.values), "symbol")
-        require(not state.tape[work.size :].any(), "end of the tape")
+        require(not state.tape[work.end :].any(), "end of the tape")
         require_within(work.turns, int(phase > DRAW), MOST_TURNS + (phase not in (MATCH, DRAW)), "turn")
         require_within(work.said, 0, self.interface.actions, "answer")
         require_within([work.heard, *turns["heard"], *population.genomes.flat], 0, 1 << self.width, "string")
@@ -126,6 +126,7 @@ class Scribe(ScribeNarrator):
         require(np.isin([*turns["winner"], *turns["rival"]], [NOBODY, *slots]), "winner of a turn")
         check_set(state.bidders, slots)
         require(np.array_equal(np.flatnonzero(rules["bound"]), np.sort(listed(state.bidders))), "bound rule")
+        require(rules[rules["id"] == 0] == population.blank, "empty slot")
         births = population.births
         require_within([rules["action"], births["mother_action"], births["father_action"]], 0, len(VERBS), "verb")
         require(np.abs([rules[name] for name in ("strength", "stake", "chance", "bar")]) <= STRONGEST, "strength")

@@ -32,7 +32,7 @@ from lcs_tui.learners.scribe.state import (
     TICKETED,
     Recollection,
 )
-from lcs_tui.learners.scribe.upkeep import delete, replace_twins
+from lcs_tui.learners.scribe.upkeep import delete, elder_twin
 
 if TYPE_CHECKING:
     from lcs_tui.learners.scribe.cycle import ScribeState
@@ -143,7 +143,7 @@ def draw(scribe: "ScribeState", run: Run) -> None:
 @compiled
 def recall(scribe: "ScribeState", run: Run) -> Recollection:
     """What answers to this problem are usually worth. A new one starts from what is usual for its length."""
-    problem, usual = 0, scribe.usual[scribe.work.size]
+    problem, usual = 0, scribe.usual[scribe.work.end]
     for word in run.port.situation:
         problem = (problem * 1_000_003 + (word & 0xFFFFFFFF) * 31 + (word >> 32)) % 2_147_483_647
     known = scribe.recollections[problem % len(scribe.recollections)]
@@ -169,10 +169,12 @@ def judge(scribe: "ScribeState", run: Run, slot: int, surprise: float, variance:
     needed = settings.confidence * math.sqrt(rule.noise)
     emit(run.trace, AUDITIONED, rule.id, 0, NOBODY, rule.lead, needed, float(rule.tried))
     if rule.protected or (rule.lead > needed and rule.tried >= min(FEWEST_AUDITIONS, settings.auditions)):
-        strength = max(rule.bar - settings.handicap, -STRONGEST)
-        emit(run.trace, ADMITTED, rule.id, 0, NOBODY, strength - rule.strength)
-        rule.strength, rule.auditions = strength, 0
-        replace_twins(scribe, run, slot)
+        heir = scribe.population.rules[slot if rule.protected else elder_twin(scribe, slot)]
+        strength = max(rule.bar - settings.handicap, -STRONGEST if heir.id == rule.id else heir.strength)
+        emit(run.trace, ADMITTED, heir.id, 0, NOBODY, strength - heir.strength)
+        heir.strength, heir.auditions = strength, 0
+        if heir.id != rule.id:
+            delete(scribe, run, slot)
     elif rule.lead <= 0 or rule.auditions == 0:
         delete(scribe, run, slot)
 
@@ -212,5 +214,5 @@ def credit(scribe: "ScribeState", run: Run) -> None:
             judge(scribe, run, slot, surprise, known.variance)
     if work.cast == 0:
         remember(known, grade - tolls, RECOLLECTION_RATE)
-        remember(scribe.usual[work.size], grade - tolls, USUAL_RATE)
+        remember(scribe.usual[work.end], grade - tolls, USUAL_RATE)
     work.answers, work.staked = work.answers + 1, False

@@ -43,7 +43,7 @@ class ScribeNarrator(ScribeBoard):
         return self._explain_credit(events) if phase == "credit" else self._explain_breeding(now, events, words)
 
     def _explain_binding(self, now: Moment, events: Events) -> str:
-        scan, size = events.of(state.SCANNED).last(), now.state.work.size
+        scan, size = events.of(state.SCANNED).last(), now.state.work.end
         bound, blocked = events.of(state.BOUND).rules.tolist(), events.of(state.BLOCKED).rules.tolist()
         first, stop, turn = int(scan["first"]), int(scan["stop"]), f"Turn {scan['turn'] + 1:.0f}: "
         if now.state.settings.travelling:
@@ -105,7 +105,9 @@ class ScribeNarrator(ScribeBoard):
             rules, (lead, needed, tried) = [each.rule or 0 for each in heard], heard[0].numbers.values()
             record = f"{figure(abs(lead))} {'ahead' if lead > 0 else 'behind'} after {count(tried, 'audition')}"
             if len(events.of(state.ADMITTED)):
-                return f"{told} {sentence(_do(rules, 'is', 'are'))} admitted, {record}."
+                elders = [rule for rule in events.of(state.ADMITTED).rules if rule not in rules]
+                twins = f" Its place goes to its elder twin, {name_rules(elders)}." * bool(elders)
+                return f"{told} {sentence(_do(rules, 'is', 'are'))} admitted, {record}.{twins}"
             if len(events.of(kinds.DELETED)):
                 return f"{told} {sentence(_do(rules, 'is', 'are'))} deleted, {record}."
             wanting = f"a lead of {figure(needed)}" if lead <= needed else "more auditions"
@@ -136,7 +138,7 @@ class ScribeNarrator(ScribeBoard):
             return f"The answer fell short, so a challenger is made afresh: {fresh[0]}."
         if len(events.of(kinds.MATED)):
             return sentence(f"{narration.name_pair(events.of(kinds.MATED).last())}, but the child is nothing new.")
-        return "No new rule is made: that follows a fault, unless the answer was an audition or practice."
+        return "No rule is born."
 
     def _explain_breeding(self, now: Moment, events: Events, words: bool) -> str:
         told = self._explain_birth(now, events, words)

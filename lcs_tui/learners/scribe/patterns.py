@@ -39,6 +39,14 @@ def cut(genome: Array, part: int, length: int, width: int) -> None:
 
 
 @compiled
+def trim(genome: Array, part: int, width: int) -> None:
+    """Drops what a condition asks for past the end of the string, where it can only find more blanks."""
+    for place in range(span(genome, part, width)):
+        if get(genome, part, place, width) == BLANK:
+            cut(genome, part, place + 1, width)
+
+
+@compiled
 def begins(word: int, genome: Array, part: int) -> bool:
     """Whether `word` starts with that pattern."""
     return bool(word & genome[part] == genome[part + 1])

@@ -24,7 +24,7 @@ class ScribePortrait(ScribeNotation):
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
         work, settings = now.state.work, now.state.settings
         site, after, unless, _, response = map(self.symbols, rule.patterns)
-        unread, heard = now.state.tape[work.head : work.size].tolist(), self.alphabet.from_word(work.heard)
+        unread, heard = now.state.tape[work.head : work.end].tolist(), self.alphabet.from_word(work.heard)
         tape, posted = self.spell(unread) or "(the end)", self.spell(heard[::-1]) or "(nothing)"
         places, postings = (len(unread) + 1, max(len(heard), 1)) if settings.travelling else (1, 1)
         needed = response.count(COPY) * (settings.reading == ONWARD and rule.action < WRITE)

@@ -62,7 +62,7 @@ def would_say(scribe: "ScribeState", slot: int) -> int:
 def rewrite(scribe: "ScribeState", genome: Array, start: int) -> int:
     """Lays the response over the tape, leaving alone what lies under a #. Returns the stretch as it then reads."""
     word, width = 0, scribe.shape.width
-    for offset in range(min(body(genome, width), scribe.work.size - start)):
+    for offset in range(min(body(genome, width), scribe.work.end - start)):
         if get(genome, RESPONSE, offset, width) > 0:
             scribe.tape[start + offset] = get(genome, RESPONSE, offset, width)
         word = with_symbol(word, offset, width, scribe.tape[start + offset])
@@ -102,7 +102,7 @@ def react(scribe: "ScribeState", run: Run) -> bool:
         word = compose(genome, scribe.tape, source, width)
         post(scribe, run, word, verb != POST)
         if scribe.settings.reading == ONWARD and copies(genome, width):
-            work.head = min(source + copies(genome, width), work.size)
+            work.head = min(source + copies(genome, width), work.end)
     full = extent(work.said, width) >= scribe.shape.answer_length
     last = stops(genome, width) or full or work.turns >= scribe.settings.turns
     emit(run.trace, REACTED, rule.id, 0, word, float(work.turns - 1), float(verb), float(rule.place), float(last))

@@ -24,7 +24,7 @@ RECKONED = own_kind("reckoned", "first", "second", "result", "turn")
 APPRAISED = own_kind("appraised", "grade", "tolls", "expected")
 STAKED = own_kind("staked", "change", "stake", "surprise", "rate", ledger="stakes in answers")
 AUDITIONED = own_kind("auditioned", "lead", "needed", "tried")
-ADMITTED = own_kind("admitted", "change", ledger="on passing its auditions")
+ADMITTED = own_kind("admitted", "change", ledger="from auditions passed")
 VARIED = own_kind("varied", "turn", "part", "grew", "hint")
 WELDED = own_kind("welded", "streak")
 RETIRED = own_kind("retired", "idle")
@@ -103,8 +103,8 @@ class Turn(Record):
 
 
 class Work(Record):
-    size: int
-    """Of the tape."""
+    end: int
+    """The length of the tape."""
     head: int
     """The first symbol that has not been read."""
     travelled: int

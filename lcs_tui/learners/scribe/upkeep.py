@@ -49,14 +49,14 @@ def make_room(scribe: "ScribeState", run: Run) -> None:
 
 
 @compiled
-def replace_twins(scribe: "ScribeState", run: Run, slot: int) -> None:
-    """A rule that had been outranked can be born again. If it then proves itself, the old copy goes."""
+def elder_twin(scribe: "ScribeState", slot: int) -> int:
+    """An admitted rule that says just the same, or else `slot`. One that was outranked can be born again."""
     rules, genomes = scribe.population.rules, scribe.population.genomes
     for other in range(len(rules)):
         twin = rules[other]
-        alike = twin.action == rules[slot].action and same(genomes[other], genomes[slot])
-        if twin.id and other != slot and alike and not (twin.protected or twin.auditions):
-            delete(scribe, run, other)
+        if twin.id and not twin.auditions and twin.action == rules[slot].action and same(genomes[other], genomes[slot]):
+            return other
+    return slot
 
 
 @compiled

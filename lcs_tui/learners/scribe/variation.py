@@ -6,7 +6,7 @@ from lcs_tui.core.compiled import compiled, seldom
 from lcs_tui.core.random import Random, below, chance
 from lcs_tui.core.records import Array
 from lcs_tui.core.symbols import TOO_LONG, TOO_SHORT, symbol_at
-from lcs_tui.learners.scribe.binding import NOWHERE, locate, window
+from lcs_tui.learners.scribe.binding import NOWHERE, digits_at, locate, window
 from lcs_tui.learners.scribe.patterns import (
     AFTER,
     ANY,
@@ -16,12 +16,12 @@ from lcs_tui.learners.scribe.patterns import (
     TARGET,
     UNLESS,
     body,
-    cut,
     finish,
     get,
     put,
     span,
     stops,
+    trim,
 )
 from lcs_tui.learners.scribe.state import ADD, CONDITIONS, MULTIPLY, NONE, ONWARD, POST, SAY, WRITE, Turn
 
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 STOPPING = 0.3
 """The chance that a new response ends with a full stop."""
+SILENCE = 0.3
+"""The chance that a new rule that adds or multiplies leaves it to another to say the result."""
 
 
 @compiled
@@ -41,7 +43,7 @@ def any_symbol(scribe: "ScribeState", random: Random, may_copy: bool) -> int:
 def pick_landmark(scribe: "ScribeState", random: Random, head: int, marker: bool, barred: int) -> int:
     """The first place of one of the symbols in reach, however often it occurs. A `marker` stands before a number."""
     tape, seen, count, picked = scribe.tape, 0, 0, NOWHERE
-    end = scribe.work.size if scribe.settings.travelling else min(scribe.work.size, head + scribe.shape.room)
+    end = scribe.work.end if scribe.settings.travelling else min(scribe.work.end, head + scribe.shape.room)
     for place in range(head, end):
         marks = scribe.values[tape[place]] < 0 <= scribe.values[tape[place + 1]]
         if (marks or not marker) and place != barred and not (seen >> tape[place]) & 1:
@@ -71,7 +73,7 @@ def invent_site(scribe: "ScribeState", random: Random, head: int) -> int:
             aim(scribe, TARGET, head, second)
             return verb
         verb = SAY
-    if settings.reading != ONWARD and head < scribe.work.size:
+    if settings.reading != ONWARD and head < scribe.work.end:
         aim(scribe, SITE, head, pick_landmark(scribe, random, head, False, NOWHERE))
     elif not chance(random, settings.wildcards):
         aim(scribe, SITE, head, head)
@@ -86,17 +88,17 @@ def invent(scribe: "ScribeState", random: Random, turn: Turn) -> int:
     verb, chained = invent_site(scribe, random, turn.head), settings.turns > 1
     if chained and (settings.reading == ONWARD or turn.heard) and not chance(random, settings.wildcards):
         put(child, AFTER, 0, width, symbol_at(turn.heard, 0, width))
-    put(child, RESPONSE, 0, width, COPY if verb >= ADD else any_symbol(scribe, random, turn.head < scribe.work.size))
-    if verb >= ADD and chance(random, STOPPING):
-        cut(child, RESPONSE, 0, width)  # it only reckons, and leaves the result to another rule
-    elif chained and verb not in (POST, WRITE) and chance(random, STOPPING):
-        finish(
-            child,
-            int(verb >= ADD or (may_grow(scribe, RESPONSE, 1) and chance(random, 0.5))),
-            True,
-            width,
-            scribe.shape.room,
-        )
+    if verb >= ADD and chance(random, SILENCE):
+        return verb
+    symbol, length = COPY if verb >= ADD else any_symbol(scribe, random, turn.head < scribe.work.end), 1
+    if symbol == COPY and settings.reading != ONWARD:  # a number after the site is copied whole
+        number = digits_at(scribe, locate(scribe, child, turn.head) + span(child, SITE, width))
+        length = min(max(number, 1), scribe.shape.room)
+    for place in range(length):
+        put(child, RESPONSE, place, width, symbol)
+    if chained and verb != WRITE and chance(random, STOPPING):
+        # Where responses stay one symbol long, the full stop is that symbol.
+        finish(child, length * (verb >= ADD or may_grow(scribe, RESPONSE, 0)), True, width, scribe.shape.room)
     return verb
 
 
@@ -166,4 +168,6 @@ def mutate(scribe: "ScribeState", random: Random, turn: Turn, verb: int, hint: i
     elif part != TARGET:
         niche = window(scribe, locate(scribe, scribe.nursery.child, turn.head)) if part == SITE else turn.heard
         mutate_condition(scribe, random, part, niche)
+    for condition in (SITE, AFTER):
+        trim(scribe.nursery.child, condition, scribe.shape.width)
     return part

@@ -1,0 +1,104 @@
+"""The tables of docs/ideas/strings.md, sequences.md and enzymes.md. Name one, or run them all."""
+
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from statistics import mean, median
+
+from lcs_tui import Experiment
+
+SEEDS = range(301, 321)
+
+
+def row(
+    label: str, source: str, learner: str | None = None, seeds: range = SEEDS, **settings: object
+) -> list[Experiment]:
+    """Trains for the world's usual number of trials, and notes when each run was first solved."""
+    runs, firsts = [Experiment.open(source, learner, seed=seed, settings=settings) for seed in seeds], []
+    for run in runs:
+        firsts.append(run.trials if run.train(until_solved=True) else float("inf"))
+        run.train(run.world.trials - run.trials)
+    scores, first = [run.score() for run in runs], median(firsts)
+    solved = f"{sum(run.solved() for run in runs)} of {len(runs)}"
+    when = f"{first:,.0f}" if first < float("inf") else "never"
+    print(f"| {label} | {mean(scores):.1%} | {min(scores):.1%} | {solved} | {when} |", flush=True)
+    return runs
+
+
+def strings() -> None:
+    row("`scribe`", "echo-word")
+    row("`lengthening=none`", "echo-word", lengthening="none")
+    row("`hints=off`", "echo-word", hints=False)
+    row("`growth=0`", "echo-word", growth=0)
+    row("`growth=0`, `hints=off`", "echo-word", growth=0, hints=False)
+    row("`talker`", "echo-word", "talker")
+
+
+def sentences(run: Experiment) -> dict[str, str]:
+    prompts = [run.world.alphabet.show(prompt) for prompt in run.world.prompts]
+    return dict(zip(prompts, run.predict(prompts), strict=True))
+
+
+def good_sentences(run: Experiment) -> list[tuple[str, int]]:
+    """Each sentence that gets full marks in the exam, and the turns that it took."""
+    exam, found = run.examiner._sit(), []
+    for case in range(len(run.world.prompts)):
+        exam.drive(trials=case + 1)
+        if exam.run.port.signals.measure:
+            found.append((run.learner.vocabulary.actions[exam.run.port.signals.action], exam.state.learner.work.turns))
+    return found
+
+
+def sequences() -> None:
+    for label, settings in (("`talker`", {}), ("`fusing=off`", {"fusing": False})):
+        said = [good_sentences(run) for run in row(label, "talk", **settings)]
+        distinct = [len({text for text, _ in each if len(text.split()) >= 3}) for each in said]
+        turns, words = (mean(measure(*one) for each in said for one in each) for measure in (_turns, _words))
+        print(f"  {min(distinct)} to {max(distinct)} distinct; {turns:.1f} turns for {words:.1f} words")
+    row("`partial=off`", "talk", partial=False)
+    model = Experiment.open("talk", seed=SEEDS[0])
+    model.train()
+    print("  shown a right sentence after each other one:", [taught(seed, sentences(model)) for seed in SEEDS[:5]])
+
+
+def _turns(text: str, turns: int) -> float:
+    return float(turns)
+
+
+def _words(text: str, turns: int) -> float:
+    return len(text.split())
+
+
+def taught(seed: int, wanted: dict[str, str]) -> float:
+    """The score after 500 grades from a teacher who has one sentence in mind for each prompt."""
+    run = Experiment.open("talk", seed=seed)
+    run.teach()
+    for _ in range(500):
+        prompt, answer = run.question()
+        sentence = wanted[prompt.replace(",", " ")]
+        run.grade(100 * (answer == sentence), sentence)
+    run.hand_back()
+    return round(run.score(), 2)
+
+
+def enzymes() -> None:
+    few = SEEDS[:5]
+    row("`enzyme`", "tape")
+    row("`travelling=off`", "tape", seeds=few, travelling=False)
+    row("`signalling=0`", "tape", seeds=few, signalling=0)
+    row("`catalysing=off`", "tape", seeds=few, catalysing=False)
+    with tempfile.TemporaryDirectory() as folder:
+        world = Path(folder, "sum.toml")
+        for answer, settings in (("A", {}), ("A+B*C", {}), ("A+B", {"travelling": False, "moving": False})):
+            world.write_text(f'kind = "tape"\n[world]\nanswer = "{answer}"')
+            row(f"`{answer}` {settings}", str(world), seeds=SEEDS[:10], **settings)
+    answers = Counter(each % 100 for a in range(100) for b in range(100) for each in (a + b, a * b))
+    print(f"  the commonest answer is right {max(answers.values()) / answers.total():.1%} of the time")
+
+
+if __name__ == "__main__":
+    for table in (strings, sequences, enzymes):
+        if table.__name__ in sys.argv or len(sys.argv) == 1:
+            print("| Run | Mean score | Worst | Solved | Median trials to solve |")
+            table()
