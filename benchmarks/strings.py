@@ -40,34 +40,26 @@ def sentences(run: Experiment) -> dict[str, str]:
     return dict(zip(prompts, run.predict(prompts), strict=True))
 
 
-def good_sentences(run: Experiment) -> list[tuple[str, int]]:
-    """Each sentence that gets full marks in the exam, and the turns that it took."""
-    exam, found = run.examiner._sit(), []
-    for case in range(len(run.world.prompts)):
-        exam.drive(trials=case + 1)
-        if exam.run.port.signals.measure:
-            found.append((run.learner.vocabulary.actions[exam.run.port.signals.action], exam.state.learner.work.turns))
-    return found
+def effort(run: Experiment) -> tuple[float, float]:
+    """The turns and words of a sentence, over 100 more trials of the frozen learner."""
+    run.freeze()
+    work, turns, words = run.machine.state.learner.work, 0, 0
+    for _ in range(100):
+        run.machine.drive(trials=run.trials + 1)
+        turns, words = turns + work.turns, words + len(run.world.alphabet.from_word(work.said))
+    return turns / 100, words / 100
 
 
 def sequences() -> None:
     for label, settings in (("`talker`", {}), ("`fusing=off`", {"fusing": False})):
-        said = [good_sentences(run) for run in row(label, "talk", **settings)]
-        distinct = [len({text for text, _ in each if len(text.split()) >= 3}) for each in said]
-        turns, words = (mean(measure(*one) for each in said for one in each) for measure in (_turns, _words))
+        runs = row(label, "talk", **settings)
+        distinct = [run.marks().figures["distinct good sentences"] for run in runs]
+        turns, words = map(mean, zip(*map(effort, runs), strict=True))
         print(f"  {min(distinct)} to {max(distinct)} distinct; {turns:.1f} turns for {words:.1f} words")
-    row("`partial=off`", "talk", partial=False)
+    row("`partial=off`", "talk", seeds=SEEDS[:5], partial=False)
     model = Experiment.open("talk", seed=SEEDS[0])
     model.train()
     print("  shown a right sentence after each other one:", [taught(seed, sentences(model)) for seed in SEEDS[:5]])
-
-
-def _turns(text: str, turns: int) -> float:
-    return float(turns)
-
-
-def _words(text: str, turns: int) -> float:
-    return len(text.split())
 
 
 def taught(seed: int, wanted: dict[str, str]) -> float:

@@ -39,6 +39,8 @@ class TalkState(NamedTuple):
     settings: TalkSettings
     conversation: Conversation
     slate: Table[Row]
+    sentences: Array
+    """The latest answer to each prompt if it was right, and otherwise 0."""
     prompts: Array
     moves: Array
     """For each state of the grammar and each word, the next state. The last state is the dead end."""
@@ -61,6 +63,7 @@ class TalkState(NamedTuple):
         # The full stop counts as a word.
         ended = now.missing == 0 and now.good == extent(answer, width)
         mark(self.slate, port, answer, (now.good + ended) / (now.good + now.missing + 1), self.settings.partial)
+        self.sentences[now.prompt] = answer * ended
 
 
 @compiled
@@ -115,7 +118,13 @@ class Talk(SlateWorld):
 
     def new_state(self, settings: Mapping[str, Value]) -> TalkState:
         tables = self.prompts, self.moves, self.distances, constant([self.alphabet.width, self.interface.answer_bits])
-        return TalkState(TalkSettings.filled(settings), Conversation.new(), new_slate(), *tables)
+        return TalkState(
+            TalkSettings.filled(settings),
+            Conversation.new(),
+            new_slate(),
+            np.zeros(len(self.prompts), np.int64),
+            *tables,
+        )
 
     def check(self, state: TalkState, run: Run) -> None:
         self.check_slate(state.slate)
@@ -126,6 +135,9 @@ class Talk(SlateWorld):
         cases = len(self.prompts)
         text = f"a grammatical sentence that uses the prompt, for at least 90% of the {count(cases, 'prompt')}"
         return Standard("share grammatical", 0.9, text, cases, cases, 1.0)
+
+    def figures(self, state: TalkState, exam: TalkState) -> dict[str, float]:
+        return {"distinct good sentences": len(set(exam.sentences.tolist()) - {0})}
 
     def _sentence(self, row: Row) -> list[tuple[str, str]]:
         """The good start in green, with the prompt's words picked out."""

@@ -107,7 +107,7 @@ def test_talk_is_learnt_with_varied_sentences_and_fused_rules_serve_in_longer_on
     experiment.train(100_000)
     sentences = experiment.predict([experiment.world.alphabet.show(prompt) for prompt in experiment.world.prompts])
     assert experiment.solved()
-    assert len({sentence for sentence in sentences if len(sentence.split()) >= 3}) >= 20
+    assert len(set(sentences)) >= experiment.marks().figures["distinct good sentences"] >= 20
     assert any(rule["depth"] > 1 and rule["wins"] > 100 for rule in experiment.rules())
 
 
