@@ -80,17 +80,22 @@ def enzymes() -> None:
     row("`travelling=off`", "tape", seeds=few, travelling=False)
     row("`signalling=0`", "tape", seeds=few, signalling=0)
     row("`catalysing=off`", "tape", seeds=few, catalysing=False)
-    with tempfile.TemporaryDirectory() as folder:
-        world = Path(folder, "sum.toml")
-        for answer, settings in (("A", {}), ("A+B*C", {}), ("A+B", {"travelling": False, "moving": False})):
-            world.write_text(f'kind = "tape"\n[world]\nanswer = "{answer}"')
-            row(f"`{answer}` {settings}", str(world), seeds=SEEDS[:10], **settings)
     answers = Counter(each % 100 for a in range(100) for b in range(100) for each in (a + b, a * b))
     print(f"  the commonest answer is right {max(answers.values()) / answers.total():.1%} of the time")
 
 
+def formulas() -> None:
+    fixed = {"travelling": False, "moving": False}
+    with tempfile.TemporaryDirectory() as folder:
+        world = Path(folder, "sum.toml")
+        for answer, settings in (("A", {}), ("A+B*C", {}), ("A+B", fixed)):
+            world.write_text(f'kind = "tape"\n[world]\nanswer = "{answer}"')
+            label = f"`{answer}`" + "".join(f", `{name}=off`" for name in settings)
+            row(label, str(world), seeds=SEEDS[:10], **settings)
+
+
 if __name__ == "__main__":
-    for table in (strings, sequences, enzymes):
+    for table in (strings, sequences, enzymes, formulas):
         if table.__name__ in sys.argv or len(sys.argv) == 1:
             print("| Run | Mean score | Worst | Solved | Median trials to solve |")
             table()

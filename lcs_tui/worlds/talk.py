@@ -114,7 +114,7 @@ class Talk(SlateWorld):
             raise InputError(
                 f"no sentence of up to {words.room} words uses the prompt {quote(' '.join(prompts[prompt]))}"
             )
-        self.trials = max(50_000, 2_000 * len(prompts))
+        self.trials = max(200_000, 2_000 * len(prompts))
 
     def new_state(self, settings: Mapping[str, Value]) -> TalkState:
         tables = self.prompts, self.moves, self.distances, constant([self.alphabet.width, self.interface.answer_bits])

@@ -92,13 +92,12 @@ def test_old_rules_stay_valid_while_the_words_grow():
 
 
 @pytest.mark.parametrize(
-    ("world", "trials", "control", "most"),
-    [("echo-word", 5000, {"lengthening": "none"}, 0.13), ("tape", 20_000, {"travelling": False}, 0.05)],
+    ("world", "control", "most"), [("echo-word", {"lengthening": "none"}, 0.13), ("tape", {"travelling": False}, 0.05)]
 )
-def test_it_is_solved_but_not_with_the_idea_switched_off(world, trials, control, most):
-    assert Experiment.open(world, seed=301).train(trials, until_solved=True)
-    without = Experiment.open(world, seed=301, settings=control)
-    without.train(trials)
+def test_it_is_solved_but_not_with_the_idea_switched_off(world, control, most):
+    experiment, without = Experiment.open(world, seed=301), Experiment.open(world, seed=301, settings=control)
+    assert experiment.train(until_solved=True)
+    without.train(experiment.trials)
     assert without.score() < most
 
 
