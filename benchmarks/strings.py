@@ -57,6 +57,10 @@ def sequences() -> None:
         turns, words = map(mean, zip(*map(effort, runs), strict=True))
         print(f"  {min(distinct)} to {max(distinct)} distinct; {turns:.1f} turns for {words:.1f} words")
     row("`partial=off`", "talk", seeds=SEEDS[:5], partial=False)
+    with tempfile.TemporaryDirectory() as folder:
+        world, page = Path(folder, "own.toml"), Path(__file__).parent.parent / "docs/ideas/sequences.md"
+        world.write_text(page.read_text(encoding="utf-8").split("```toml")[1].split("```")[0])
+        row("the grammar below", str(world))
     model = Experiment.open("talk", seed=SEEDS[0])
     model.train()
     print("  shown a right sentence after each other one:", [taught(seed, sentences(model)) for seed in SEEDS[:5]])

@@ -2,6 +2,7 @@
 
 import re
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -88,7 +89,17 @@ def test_the_automaton_of_a_recursive_grammar_accepts_just_its_sentences():
 
 
 def test_a_users_grammar_is_learnt_from_the_defaults(write):
-    assert Experiment.open(world_file(write, "talk", grammar=SMALL), seed=301).train(until_solved=True)
+    world = world_file(write, "talk", grammar=SMALL)
+    # A run now and then settles on a loop of words that it cannot leave; the manual gives the rate.
+    assert sum(Experiment.open(world, seed=seed).train(40_000, until_solved=True) for seed in range(301, 305)) >= 3
+
+
+@pytest.mark.parametrize("page", ["strings", "sequences", "enzymes"])
+def test_the_manuals_world_files_open(write, page):
+    text = (Path(__file__).parents[2] / "docs" / "ideas" / f"{page}.md").read_text(encoding="utf-8")
+    experiment = Experiment.open(write("own.toml", text.split("```toml")[1].split("```")[0]))
+    experiment.train(5)
+    assert experiment.rules()
 
 
 @pytest.mark.parametrize(

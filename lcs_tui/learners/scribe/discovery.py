@@ -137,9 +137,8 @@ def mate(scribe: "ScribeState", run: Run, number: int, hint: int) -> None:
 def breed(scribe: "ScribeState", run: Run) -> None:
     """Gives the winner of one of the answer's turns a challenger."""
     shape, settings = scribe.shape, scribe.settings
-    hint = length_fault(
-        scribe.work.said, mirror(run.port.signals.wrong, shape.answer_length * shape.width), shape.width
-    )
+    wrong = mirror(run.port.signals.wrong, shape.answer_length * shape.width)
+    hint = length_fault(scribe.work.said, wrong, shape.width)
     number = last_speaker(scribe) if hint else below(run.random, scribe.work.turns)
     turn = scribe.turns[number]
     if turn.winner == NOBODY:

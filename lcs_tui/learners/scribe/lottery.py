@@ -120,7 +120,7 @@ def draw(scribe: "ScribeState", run: Run) -> None:
     if candidate != NOBODY:
         winner, how, rule = candidate, BY_AUDITION, rules[candidate]
         # Level with its strongest rival anywhere, a general rule would trample the exceptions elsewhere.
-        work.cast, rule.bar = rule.cast, min(rule.bar, top) if rule.tried else top
+        work.cast, rule.bar = rule.cast, min(rule.bar, top) if rule.wins else top
     elif learning or rest >= 0:
         winner, how = spin(scribe, run, NOBODY, rest), BY_LOT
     turn.rival = spin(scribe, run, winner, -1) if learning else NOBODY
@@ -189,26 +189,14 @@ def credit(scribe: "ScribeState", run: Run) -> None:
             tolls += settings.toll * (1 + asks(population.genomes[slot], scribe.shape.width) / 2)
     known = recall(scribe, run)
     expected = known.mean
-    surprise = grade - tolls - expected
+    surprise, rate = grade - tolls - expected, settings.learning_rate
     note_error(run, expected, grade - tolls)
     emit(run.trace, APPRAISED, 0, 0, NOBODY, grade, tolls, expected)
     for slot in range(len(population.rules)):
         rule = population.rules[slot]
         if rule.stake:
-            after = min(
-                max(rule.strength + settings.learning_rate * rule.stake * surprise / 100, -STRONGEST), STRONGEST
-            )
-            emit(
-                run.trace,
-                STAKED,
-                rule.id,
-                0,
-                NOBODY,
-                after - rule.strength,
-                rule.stake,
-                surprise,
-                settings.learning_rate,
-            )
+            after = min(max(rule.strength + rate * rule.stake * surprise / 100, -STRONGEST), STRONGEST)
+            emit(run.trace, STAKED, rule.id, 0, NOBODY, after - rule.strength, rule.stake, surprise, rate)
             rule.strength, rule.stake = after, 0.0
         if rule.auditions and rule.cast == work.cast != 0:
             judge(scribe, run, slot, surprise, known.variance)
