@@ -90,7 +90,7 @@ def test_the_automaton_of_a_recursive_grammar_accepts_just_its_sentences():
 
 def test_a_users_grammar_is_learnt_from_the_defaults(write):
     world = world_file(write, "talk", grammar=SMALL)
-    # A run now and then settles on a loop of words that it cannot leave; the manual gives the rate.
+    # A run now and then settles on a loop of words that it cannot leave.
     assert sum(Experiment.open(world, seed=seed).train(40_000, until_solved=True) for seed in range(301, 305)) >= 3
 
 
