@@ -93,7 +93,7 @@ def _distances(moves: Array, ends: Array, prompts: Array, longest: int) -> Array
 class Talk(SlateWorld):
     title = "Talk"
     settings = TalkSettings
-    speed = 1_000
+    speed = 5_000
 
     def __init__(self, grammar: str) -> None:
         language = Grammar(grammar)

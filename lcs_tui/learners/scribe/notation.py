@@ -35,9 +35,9 @@ class ScribeNotation(Learner):
 
     def syntax(self) -> str:
         return (
-            "if: anything, or with commas: at STRING (on the tape), after STRING, unless STRING (posted)\n"
-            "then: say, post or write STRING; add to MARKER or multiply MARKER, and then perhaps , say STRING\n"
-            "In a condition # is any symbol; in a response it copies one from the tape. A full stop is the end."
+            "if: anything, or with commas: at TAPE, after POSTED, unless POSTED\n"
+            "then: say, post or write TEXT; add to B or multiply B[, say TEXT]\n"
+            "# is any symbol, or in TEXT copies one from the tape; . is the end."
         )
 
     def _field(self, symbol: int) -> str:
