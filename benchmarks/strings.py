@@ -1,0 +1,105 @@
+"""The tables of docs/ideas/strings.md, sequences.md and enzymes.md. Name one, or run them all."""
+
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from statistics import mean, median
+
+from lcs_tui import Experiment
+
+SEEDS = range(301, 321)
+
+
+def row(
+    label: str, source: str, learner: str | None = None, seeds: range = SEEDS, **settings: object
+) -> list[Experiment]:
+    """Trains for the world's usual number of trials, and notes when each run was first solved."""
+    runs, firsts = [Experiment.open(source, learner, seed=seed, settings=settings) for seed in seeds], []
+    for run in runs:
+        firsts.append(run.trials if run.train(until_solved=True) else float("inf"))
+        run.train(run.world.trials - run.trials)
+    scores, first = [run.score() for run in runs], median(firsts)
+    solved = f"{sum(run.solved() for run in runs)} of {len(runs)}"
+    when = f"{first:,.0f}" if first < float("inf") else "never"
+    print(f"| {label} | {mean(scores):.1%} | {min(scores):.1%} | {solved} | {when} |", flush=True)
+    return runs
+
+
+def strings() -> None:
+    row("`scribe`", "echo-word")
+    row("`lengthening=none`", "echo-word", lengthening="none")
+    row("`hints=off`", "echo-word", hints=False)
+    row("`growth=0`", "echo-word", growth=0)
+    row("`growth=0`, `hints=off`", "echo-word", growth=0, hints=False)
+    row("`talker`", "echo-word", "talker")
+
+
+def sentences(run: Experiment) -> dict[str, str]:
+    prompts = [run.world.alphabet.show(prompt) for prompt in run.world.prompts]
+    return dict(zip(prompts, run.predict(prompts), strict=True))
+
+
+def effort(run: Experiment) -> tuple[float, float]:
+    """The turns and words of a sentence, over 100 more trials of the frozen learner."""
+    run.freeze()
+    work, turns, words = run.machine.state.learner.work, 0, 0
+    for _ in range(100):
+        run.machine.drive(trials=run.trials + 1)
+        turns, words = turns + work.turns, words + len(run.world.alphabet.from_word(work.said))
+    return turns / 100, words / 100
+
+
+def sequences() -> None:
+    for label, settings in (("`talker`", {}), ("`fusing=off`", {"fusing": False})):
+        runs = row(label, "talk", **settings)
+        distinct = [run.marks().figures["distinct good sentences"] for run in runs]
+        turns, words = map(mean, zip(*map(effort, runs), strict=True))
+        print(f"  {min(distinct)} to {max(distinct)} distinct; {turns:.1f} turns for {words:.1f} words")
+    row("`partial=off`", "talk", seeds=SEEDS[:5], partial=False)
+    with tempfile.TemporaryDirectory() as folder:
+        world, page = Path(folder, "own.toml"), Path(__file__).parent.parent / "docs/ideas/sequences.md"
+        world.write_text(page.read_text(encoding="utf-8").split("```toml")[1].split("```")[0])
+        row("the grammar below", str(world))
+    model = Experiment.open("talk", seed=SEEDS[0])
+    model.train()
+    print("  shown a right sentence after each other one:", [taught(seed, sentences(model)) for seed in SEEDS[:5]])
+
+
+def taught(seed: int, wanted: dict[str, str]) -> float:
+    """The score after 500 grades from a teacher who has one sentence in mind for each prompt."""
+    run = Experiment.open("talk", seed=seed)
+    run.teach()
+    for _ in range(500):
+        prompt, answer = run.question()
+        sentence = wanted[prompt.replace(",", " ")]
+        run.grade(100 * (answer == sentence), sentence)
+    run.hand_back()
+    return round(run.score(), 2)
+
+
+def enzymes() -> None:
+    few = SEEDS[:5]
+    row("`enzyme`", "tape")
+    row("`travelling=off`", "tape", seeds=few, travelling=False)
+    row("`signalling=0`", "tape", seeds=few, signalling=0)
+    row("`catalysing=off`", "tape", seeds=few, catalysing=False)
+    answers = Counter(each % 100 for a in range(100) for b in range(100) for each in (a + b, a * b))
+    print(f"  the commonest answer is right {max(answers.values()) / answers.total():.1%} of the time")
+
+
+def formulas() -> None:
+    fixed = {"travelling": False, "moving": False}
+    with tempfile.TemporaryDirectory() as folder:
+        world = Path(folder, "sum.toml")
+        for answer, settings in (("A", {}), ("A+B*C", {}), ("A+B", fixed)):
+            world.write_text(f'kind = "tape"\n[world]\nanswer = "{answer}"')
+            label = f"`{answer}`" + "".join(f", `{name}=off`" for name in settings)
+            row(label, str(world), seeds=SEEDS[:10], **settings)
+
+
+if __name__ == "__main__":
+    for table in (strings, sequences, enzymes, formulas):
+        if table.__name__ in sys.argv or len(sys.argv) == 1:
+            print("| Run | Mean score | Worst | Solved | Median trials to solve |")
+            table()
