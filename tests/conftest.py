@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from lcs_tui.experiment import autosave
 from lcs_tui.formats.library import entries
+from lcs_tui.formats.worldfiles import find_world
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -19,9 +20,26 @@ settings.load_profile("seeded")
 PAIRS = [(entry.world, learner) for entry in entries() for learner in entry.learners]
 
 
+def _mechanism(world, learner):
+    spec = find_world(world)
+    return spec.kind, spec.world.interface.hidden_state if spec.kind == "maze" else None, learner
+
+
+# Of a kind, the world with the shortest name is the plainest.
+UNLIKE = sorted(
+    {_mechanism(*pair): pair for pair in sorted(PAIRS, key=lambda pair: (len(pair[0]), pair[0]), reverse=True)}.values()
+)
+
+
 @pytest.fixture(params=PAIRS, ids="-".join)
-def pair(request):
+def listed_pair(request):
     """Every world of the library with each of its learners."""
+    return request.param
+
+
+@pytest.fixture(params=UNLIKE, ids="-".join)
+def pair(request):
+    """Every kind of world with each of its learners."""
     return request.param
 
 

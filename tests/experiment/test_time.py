@@ -36,19 +36,19 @@ def test_stepping_and_running_agree(pair):
     assert stepped.explain() == flat_out.explain()
 
 
-@pytest.mark.parametrize("phases", [0, 3], ids=["between trials", "in mid-cycle"])
-def test_saving_and_resuming_changes_nothing(pair, phases):
-    first, whole = Experiment.open(*pair, seed=9), Experiment.open(*pair, seed=9)
-    first.train(6)
-    for _ in range(phases):
-        first.step()
-    first.save("half.lcs")
-    resumed = Experiment.open("half.lcs")
-    assert resumed.explain() == first.explain()
-    resumed.train(5)
+def test_saving_and_resuming_changes_nothing_between_trials_or_in_mid_cycle(listed_pair):
+    experiment, whole = Experiment.open(*listed_pair, seed=9), Experiment.open(*listed_pair, seed=9)
+    for phases in (0, 3):
+        experiment.train(3)
+        for _ in range(phases):
+            experiment.step()
+        experiment.save("half.lcs")
+        told, experiment = experiment.explain(), Experiment.open("half.lcs")
+        assert experiment.explain() == told
+    experiment.train(11 - experiment.trials)
     whole.train(11)
-    assert resumed.state_hash() == whole.state_hash()
-    assert resumed.curve() == whole.curve()
+    assert experiment.state_hash() == whole.state_hash()
+    assert experiment.curve() == whole.curve()
 
 
 def change(experiment, chance):
