@@ -1,4 +1,4 @@
-"""The real explorer in a pseudo-terminal: time to first paint, and from a key to its answer while running flat out."""
+"""The real explorer in a pseudo-terminal: the time from a key to its answer while running flat out."""
 
 import fcntl
 import os
@@ -65,22 +65,11 @@ class Terminal:
             self.read(0.1)
 
 
-def start(label: str, arguments: list[str], **environment: str) -> None:
-    terminal = Terminal(arguments, **environment)
-    painted, filled = (terminal.until(text, terminal.started) for text in ("Bulletin board", "Press space"))
-    print(f"lcs {' '.join(arguments)}, {label} cache: first paint {painted:.2f} s, ready {filled:.2f} s")
-    terminal.close()
-
-
 def keys(save: Path, **environment: str) -> None:
-    headless = Experiment.open(save)
-    rules = len(headless.rules())
+    rules = len(Experiment.open(save).rules())
     terminal = Terminal([str(save)], **environment)
     terminal.until("Reward · ", terminal.started)
     terminal.press("+" * 9 + " ", "running")
-    first = terminal.cycle()
-    terminal.wait(5)
-    last = terminal.cycle()
     # The graph's title is drawn by the screen alone; the table's order needs the engine's thread as well.
     titles = ["earned a cycle", "prediction error", "distinct rules", "share of #", "share right"]
     terminal.press(">", "id▴")
@@ -92,20 +81,11 @@ def keys(save: Path, **environment: str) -> None:
         slow = quantiles(waits, n=20)[-1]
         print(f"{rules:,} rules, key {key}: median {median(waits):.0f} ms, 95th percentile {slow:.0f} ms")
     terminal.close()
-    started = time.perf_counter()
-    headless.train(cycles=last[0] - headless.cycles)
-    watched = (last[0] - first[0]) / (last[1] - first[1])
-    share = watched * (time.perf_counter() - started) / (last[0] - Experiment.open(save).cycles)
-    print(f"{rules:,} rules: {watched:,.0f} cycles a second on screen, {share:.0%} of the speed without it")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        own = {"XDG_DATA_HOME": folder, "NUMBA_CACHE_DIR": folder}
-        for arguments in (["path"], ["mux-20"], ["frog"]):
-            for label in ("cold", "warm"):
-                start(label, arguments, **own | {"NUMBA_CACHE_DIR": f"{folder}/{arguments[0]}"})
-        own["NUMBA_CACHE_DIR"] = f"{folder}/mux-20"
+        own = {"XDG_DATA_HOME": folder}
         for world, settings, trials in (("mux-20", {}, 1000), ("mux-135", {"population": 28_000}, 60_000)):
             experiment = Experiment.open(world, seed=101, settings=settings)
             experiment.train(trials)

@@ -35,6 +35,13 @@ class _Fragment(JITCodeLibrary):
 
     _final_module: Any
 
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:  # numba sets up its passes for those too
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
     def _optimize_final_module(self) -> None:
         code = self._shared_module = self._final_module
         for function in code.functions:
@@ -71,6 +78,10 @@ OUTER = OPTIONS | {"pipeline_class": _compiler_for(_Program), "nogil": True}
 
 def _dispatcher(function: Callable[..., Any], fingerprint: str, options: dict[str, Any]) -> Any:
     home = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("lcs-tui"))
+    with suppress(OSError):
+        home.mkdir(parents=True, exist_ok=True)
+    if not os.access(home, os.W_OK):
+        return numba.njit(**options)(function)  # numba would fall back on a folder that is not keyed on the source
     theirs = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(home / (fingerprint + ("-checked" if numba.config.BOUNDSCHECK else "")))
     try:
