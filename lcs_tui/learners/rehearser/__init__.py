@@ -1,0 +1,1 @@
+"""Rule search over remembered trials, after the "restrict/generalize" routines that Whitney wished for."""

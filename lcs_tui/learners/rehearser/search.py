@@ -1,0 +1,159 @@
+"""From a trial that the rules explain badly to a draft: start somewhere, narrow it, then widen it."""
+
+from typing import NamedTuple
+
+from lcs_tui.core.bits import count_bits, get_bit
+from lcs_tui.core.compiled import compiled
+from lcs_tui.core.driver import Run
+from lcs_tui.core.events import emit
+from lcs_tui.core.population import Population
+from lcs_tui.core.random import Random, below, chance
+from lcs_tui.core.records import Array
+from lcs_tui.core.state import Derived
+from lcs_tui.core.ternary import WILD, get_symbol, set_symbol, specified
+from lcs_tui.learners.rehearser.evidence import chance_of, contrast, needed_evidence, surplus
+from lcs_tui.learners.rehearser.memory import Memory, answer, look_up, record, words_used
+from lcs_tui.learners.rehearser.state import NARROWED, RECALLED, REQUIRED, SETTLED, WIDENED, Draft, RehearserSettings
+
+RECALLS = 8
+"""Remembered trials that it glances at in a cycle."""
+POSITION_COST = 200
+"""Testing a condition takes about as long as reading this many words."""
+
+
+class Bench(NamedTuple):
+    """All that rehearsing works on."""
+
+    draft: Draft
+    condition: Array
+    memory: Memory
+    hits: Derived[Array]
+    misses: Derived[Array]
+    leads: Derived[Array]
+
+
+@compiled
+def find_example(bench: Bench, random: Random, latest: int) -> bool:
+    """Takes the worst explained of the latest trial and a few others, with the chance that the rules get it wrong."""
+    memory, worst = bench.memory, 1.0
+    for recalled in range(RECALLS):
+        trial = below(random, memory.ring.trials) if recalled else latest
+        action = answer(memory, trial)
+        given = chance_of(memory, trial, action) if action >= 0 else 1.0
+        if given < worst:
+            worst, bench.draft.example, bench.draft.action = given, trial, action
+    return not chance(random, worst)
+
+
+@compiled
+def _any_rule(population: Population, random: Random) -> int:
+    skip = below(random, population.census.rules)
+    for slot in range(len(population.rules)):
+        skip -= population.rules[slot].id != 0
+        if skip < 0:
+            break
+    return slot
+
+
+@compiled
+def _require(bench: Bench, position: int) -> None:
+    set_symbol(bench.condition, position, get_bit(bench.memory.ones[position], bench.draft.example))
+
+
+@compiled
+def _recount(bench: Bench) -> None:
+    look_up(bench.memory, bench.condition)
+    bench.draft.right, bench.draft.tried = record(bench.memory, bench.draft.action)
+
+
+@compiled
+def recall(bench: Bench, settings: RehearserSettings, population: Population, run: Run) -> None:
+    """Starts a draft with the example's bits: where some rule looks, or at up to two random positions."""
+    memory, draft, model = bench.memory, bench.draft, 0
+    bench.condition[:] = 0
+    if population.census.rules and chance(run.random, settings.analogy):
+        slot = _any_rule(population, run.random)
+        model, length = population.rules[slot].id, specified(population.genomes[slot])
+        for position in range(len(memory.ones)):
+            looks = get_symbol(population.genomes[slot], position) != WILD
+            if looks and specified(bench.condition) < settings.longest and not chance(run.random, 0.5 / length):
+                _require(bench, position)
+    else:
+        for _ in range(min(below(run.random, 3), settings.longest)):
+            _require(bench, below(run.random, len(memory.ones)))
+    _recount(bench)
+    given = chance_of(memory, draft.example, draft.action)
+    age = (memory.ring.place - 1 - draft.example) % max(memory.ring.trials, 1)
+    emit(run.trace, RECALLED, 0, model, draft.action, float(draft.right), float(draft.tried), given, float(age))
+
+
+@compiled
+def _report(bench: Bench, run: Run, kind: int, position: int, evidence: float, needed: float) -> None:
+    """A condition is reported as twice its position plus its bit; -1 for none."""
+    draft = bench.draft
+    condition = 2 * position + get_bit(bench.memory.ones[position], draft.example) if position >= 0 else -1
+    emit(run.trace, kind, 0, 0, draft.action, float(draft.right), float(draft.tried), float(condition), evidence)
+    emit(run.trace, REQUIRED, 0, 0, draft.action, needed)
+
+
+@compiled
+def narrow(bench: Bench, settings: RehearserSettings, run: Run) -> bool:
+    """Adds the condition, true of the example, that best parts the right trials from the wrong. False if it stops.
+
+    It goes on without evidence while the draft is no better than luck, for some conditions count only together.
+    """
+    memory, draft, hits, misses = bench.memory, bench.draft, bench.hits, bench.misses
+    words, length = words_used(memory), specified(bench.condition)
+    _recount(bench)
+    for word in range(words):
+        hits[word] = memory.covered[word] & memory.right[draft.action, word]
+        misses[word] = memory.covered[word] & memory.wrong[draft.action, word]
+    best, evidence = -1, -1e300
+    for position in range(len(memory.ones) if draft.right < draft.tried and length < settings.longest else 0):
+        if not chance(run.random, settings.glance):
+            continue
+        ones, right, wrong = memory.ones[position], 0, 0
+        for word in range(words):
+            right += count_bits(ones[word] & hits[word])
+            wrong += count_bits(ones[word] & misses[word])
+        memory.ring.read += words + POSITION_COST
+        if not get_bit(ones, draft.example):
+            right, wrong = draft.right - right, draft.tried - draft.right - wrong
+        if wrong < draft.tried - draft.right:
+            bits = contrast(right, right + wrong, draft.right, draft.tried)
+            if bits > evidence:
+                best, evidence = position, bits
+    lost = length == 0 or surplus(memory, length, draft.action, draft.right, draft.tried) < 0
+    hopeful = surplus(memory, length + 1, draft.action, draft.right, draft.right) >= 0
+    needed = needed_evidence(memory, settings, draft.action)
+    if best >= 0 and (evidence >= needed or (lost and hopeful)):
+        _require(bench, best)
+        _recount(bench)
+        _report(bench, run, NARROWED, best, evidence, needed)
+        return True
+    _report(bench, run, SETTLED, best, evidence if best >= 0 else 0.0, needed)
+    return False
+
+
+@compiled
+def widen(bench: Bench, settings: RehearserSettings, run: Run) -> bool:
+    """Drops the condition with the least evidence, unless that is enough to keep it. False if it stops."""
+    memory, draft, condition = bench.memory, bench.draft, bench.condition
+    weakest, evidence = -1, 1e300
+    for position in range(len(memory.ones)):
+        symbol = get_symbol(condition, position)
+        if symbol != WILD:
+            set_symbol(condition, position, WILD)
+            look_up(memory, condition)
+            set_symbol(condition, position, symbol)
+            right, tried = record(memory, draft.action)
+            bits = contrast(draft.right, draft.tried, right, tried)
+            if bits < evidence:
+                weakest, evidence = position, bits
+    needed = needed_evidence(memory, settings, draft.action)
+    dropped = weakest >= 0 and evidence <= needed
+    if dropped:
+        set_symbol(condition, weakest, WILD)
+        _recount(bench)
+    _report(bench, run, WIDENED if dropped else SETTLED, weakest, evidence if weakest >= 0 else 0.0, needed)
+    return dropped
