@@ -7,10 +7,16 @@ import click
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.experiment.experiment import Experiment
+from lcs_tui.worlds.table.world import Table
 
 
 def answer_lines(experiment: Experiment, lines: Iterable[str], batch: int) -> None:
     """Skips empty lines and a heading. The answers before a bad line are printed before it is refused."""
+    if isinstance(experiment.world, Table):
+        from lcs_tui.cli.classifying import answer_rows  # pandas takes a while to import
+
+        answer_rows(experiment, experiment.world, iter(lines))
+        return
     vocabulary, started = experiment.learner.vocabulary, False
     waiting: list[str] = []
 

@@ -1,0 +1,212 @@
+"""From a frame of cells to the parameters of a table's world. Cuts and categories come from the training rows alone."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lcs_tui.core.errors import InputError, quote
+from lcs_tui.core.records import Array
+from lcs_tui.formats.cuts import find_cuts
+from lcs_tui.formats.sheets import find_name, numbers, read_sheet, spellings
+from lcs_tui.worlds.table.columns import Category, Column, Number, key, number_text, situations, spoken, tidy
+from lcs_tui.worlds.table.world import MOST_BITS, MOST_CLASSES, to_text
+
+HELD_OUT = 0.25
+MOST_COLUMNS, MOST_LABELS, MOST_STRAYS, MOST_NAMED = 5_000, 60, 20, 200
+MOST_SHOWN = 2 * 10**6
+"""Cells up to which the numbers themselves are kept, for the screen."""
+_ID = re.compile(
+    r"(?i:(.*[ _.-])?(id|index|idx|instance|key|uuid)|row( ?(no|num|number|id))?|no\.?|#|unnamed: 0)|.*[a-z]I[dD]"
+)
+
+
+def _labels(cells: pd.Series, rows: Array) -> tuple[Array, list[str]]:
+    """Each cell's label, -1 if missing. The labels are in order of their frequency in `rows`, as most often spelt."""
+    places, texts = spellings(cells)
+    times, keys = np.bincount(places[rows], minlength=len(texts)).tolist(), list(map(key, texts))
+    totals: Counter[str] = Counter()
+    spelt: dict[str, str] = {}
+    for place in sorted(range(len(texts)), key=lambda place: -times[place]):
+        if texts[place]:
+            totals[keys[place]] += times[place]
+            spelt.setdefault(keys[place], texts[place])
+    ranks = {each: rank for rank, each in enumerate(sorted(totals, key=lambda each: (-totals[each], each)))}
+    return np.array([ranks.get(each, -1) for each in keys])[places], [spelt[each] for each in ranks]
+
+
+def _classes(cells: pd.Series) -> tuple[Array, list[str]]:
+    answers, classes = _labels(cells, np.arange(len(cells)))
+    name, advice = quote(cells.name), "; name another with --target"
+    if len(classes) < 2:
+        found = f"only one class, {quote(classes[0])}" if classes else "no values"
+        raise InputError(f"the class column {name} has {found}, so there is nothing to tell apart{advice}")
+    values, words = numbers(cells)
+    whole, many = np.array_equal(values, np.round(values), equal_nan=True), len(classes) > max(len(cells) / 3, 2)
+    if not words and len(classes) > ((10 if many else 30) if whole else (2 if many else 10)):
+        raise InputError(
+            f"the class column {name} is continuous, with {len(classes):,} different numbers; "
+            f"group them into classes, or name another column with --target"
+        )
+    if len(classes) > MOST_CLASSES:
+        raise InputError(
+            f"the class column {name} has {len(classes):,} classes, and the limit is {MOST_CLASSES}{advice}"
+        )
+    return answers, classes
+
+
+def _deal(answers: Array, share: float) -> tuple[Array, int]:
+    """The rows that have a class, shuffled, and how many at the end are held out: the same share of each class."""
+    # The old generator, whose stream is promised never to change.
+    rows = np.flatnonzero(answers >= 0)
+    rows = rows[np.random.RandomState(0).permutation(len(rows))]
+    held = np.zeros(len(rows), bool)
+    for answer in range(answers.max() + 1):
+        members = np.flatnonzero(answers[rows] == answer)
+        held[members[: int(share * (len(members) + 1.9)) * (len(members) > 1)]] = True
+    if share and not held.any():
+        held[np.argmax(answers[rows] == 0)] = np.sum(answers == 0) > 1
+    return np.concatenate([rows[~held], rows[held]]), int(held.sum())
+
+
+def _is_id(name: str, cells: pd.Series, values: Array | None) -> bool:
+    """Nearly all different, and named like an id, or text, or whole numbers that count the rows."""
+    named = bool(_ID.fullmatch(name))
+    if values is not None and not named:
+        counting = len(values) >= 8 and (values == np.round(values)).all() and np.isfinite(values).all()
+        return bool(counting and ((np.diff(values) > 0).all() or (np.diff(np.sort(values)) == 1).all()))
+    return len(cells) >= (3 if named else 8) and cells.nunique() > len(cells) * (0.5 if named else 0.9)
+
+
+def _as_numbers(cells: pd.Series) -> tuple[Array | None, list[str]]:
+    """None unless it is a column of numbers, with at most a few words among many."""
+    values, words = numbers(cells)
+    known = values[~np.isnan(values)]
+    if words and (len(words) > MOST_STRAYS or sum(words.values()) > len(known) / 9 or len(np.unique(known)) <= 10):
+        return None, []
+    return values, sorted(words)
+
+
+def _named_cuts(name: str, rules: str) -> list[float]:
+    """The numbers with which a user's rules compare the column."""
+    column, number = re.escape(spoken(name)), r"([-+]?\d*\.?\d+(?:e[-+]?\d{1,2})?)"
+    found = re.findall(rf"(?i)(?<![\w.])(?:{number} *< *)?{column} *(?:≤|<=|>) *{number}", rules)
+    return list(dict.fromkeys(cut for pair in found for text in pair if text and np.isfinite(cut := float(text))))
+
+
+def _number(name: str, values: Array, strays: list[str], answers: Array, steps: int, rules: str) -> Column | None:
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return None
+    gaps, low, high = len(known) < len(values), known.min(), known.max()
+    if (low, high) == (0, 1) and ((known == 0) | (known == 1)).all() and not strays:
+        return Category(name, gaps, [number_text(each) for each in ((1, 0) if known.mean() > 0.5 else (0, 1))])
+    cuts = sorted({*find_cuts(values, answers, steps), *_named_cuts(name, rules)[:MOST_NAMED]})
+    usual = int(np.searchsorted(cuts, np.quantile(known, 0.5, method="lower")))
+    return Number(name, gaps, cuts, usual, strays) if cuts or gaps else None
+
+
+def _category(name: str, cells: pd.Series, training: Array) -> Column | None:
+    ranks, labels = _labels(cells, training)
+    seen, gaps = min(ranks[training].max() + 1, MOST_LABELS), bool((ranks[training] < 0).any())
+    return Category(name, gaps, labels[:seen]) if seen + gaps > 1 else None
+
+
+def _codes(column: Column, cells: pd.Series) -> Array:
+    if isinstance(column, Number):
+        values, words = numbers(cells)
+        for word in words:
+            column.code(word)  # refuses a word that training did not meet
+        return column.codes(values)
+    places, texts = spellings(cells)
+    return np.array(list(map(column.code, texts)), np.uint8)[places]
+
+
+def find_columns(columns: Sequence[Column], names: Sequence[str]) -> list[int]:
+    places = [find_name(column.name, names) for column in columns]
+    if absent := [quote(column.name) for column, place in zip(columns, places, strict=True) if place is None]:
+        listed = ", ".join(absent[:5]) + f" and {len(absent) - 5} more" * (len(absent) > 5)
+        raise InputError(f"the column {listed} is missing" if len(absent) == 1 else f"the columns {listed} are missing")
+    return [place for place in places if place is not None]
+
+
+def frame_situations(columns: Sequence[Column], frame: pd.DataFrame) -> Array:
+    """The rows of `frame`, packed. Its columns are matched by name, and any others are passed over."""
+    places = find_columns(columns, [tidy(name) for name in frame.columns])
+    codes = [_codes(column, frame.iloc[:, place]) for column, place in zip(columns, places, strict=True)]
+    return situations(columns, np.stack(codes))
+
+
+def _check_names(frame: pd.DataFrame) -> None:
+    for name in frame.columns[frame.columns.duplicated()]:
+        raise InputError(f"the column name {quote(name)} is repeated; give each column a name of its own")
+
+
+def tabulate(
+    frame: pd.DataFrame,
+    target: str,
+    answers: Array,
+    classes: list[str],
+    share: float,
+    ids: bool = True,
+    rules: str = "",
+) -> dict[str, Any]:
+    """`answers` numbers each row's class, -1 for none. That `share` is held out. With `ids`, row ids are left out.
+
+    Numbers are also cut wherever `rules` compare them.
+    """
+    if frame.shape[1] > MOST_COLUMNS:
+        raise InputError(f"the table has {frame.shape[1]:,} columns, and the limit is {MOST_COLUMNS:,}")
+    _check_names(frame)
+    order, held_out = _deal(answers, share)
+    training, steps = order[: len(order) - held_out], min(max(768 // max(frame.shape[1], 1), 2), 24)
+    columns, codes, shown, ignored = [], [], [], {}
+    for name, cells in frame.items():
+        values, strays = _as_numbers(cells)
+        if ids and _is_id(name, cells, values) and (frame.shape[1] > 1 or _ID.fullmatch(name)):
+            ignored[name] = "a row id" if values is not None or _ID.fullmatch(name) else "nearly all different"
+            continue
+        if values is None:
+            column = _category(name, cells, training)
+        else:
+            column = _number(name, values[training], strays, answers[training], steps, rules)
+        if column:
+            columns.append(column)
+            codes.append(_codes(column, cells)[order])
+            if isinstance(column, Number) and values is not None and frame.size <= MOST_SHOWN:
+                shown.append(np.clip(values[order], -3e38, 3e38))
+        elif cells.notna().any():
+            ignored[name] = "constant"
+    if not columns:
+        raise InputError(f"no column is left to learn {quote(target)} from: each is a row id, constant or empty")
+    if (bits := sum(column.width for column in columns)) > MOST_BITS:
+        raise InputError(f"the columns need {bits:,} bits, and the limit is {MOST_BITS:,}; leave some out")
+    return {
+        "target": target,
+        "classes": classes,
+        "columns": [asdict(column) for column in columns],
+        "codes": to_text(np.stack(codes), "u1"),
+        "answers": to_text(answers[order], "u1"),
+        "rows": to_text(order + 1, "<u4"),
+        "numbers": to_text(np.array(shown), "<f4"),
+        "held_out": held_out,
+        "unlabelled": len(frame) - len(order),
+        "ignored": ignored,
+    }
+
+
+def read_table(path: Path, target: str | None, rules: str) -> dict[str, Any]:
+    frame, place = read_sheet(path, target)
+    _check_names(frame)
+    if frame.empty:
+        raise InputError("the table has no rows")
+    if frame.shape[1] < 2:
+        raise InputError("the table has one column; it needs a class and something to learn that from")
+    cells = frame.iloc[:, place]
+    others = frame.iloc[:, [each for each in range(frame.shape[1]) if each != place]]
+    return tabulate(others, cells.name, *_classes(cells), HELD_OUT, rules=rules)

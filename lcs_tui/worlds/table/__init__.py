@@ -1,0 +1,1 @@
+"""A table as a world: each trial is a row, and naming its class pays."""

@@ -1,0 +1,44 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris, load_wine
+from sklearn.model_selection import cross_val_score
+from sklearn.utils.estimator_checks import check_estimator
+
+from lcs_tui import Experiment
+from lcs_tui.sklearn import RuleClassifier
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_it_passes_the_estimator_checks():
+    results = check_estimator(RuleClassifier(trials=400), on_fail=None)
+    assert len(results) > 40
+    assert [(each["check_name"], each["exception"]) for each in results if each["status"] == "failed"] == []
+
+
+def test_it_is_accurate_with_few_rules():
+    assert cross_val_score(RuleClassifier(trials=2000), *load_wine(return_X_y=True), cv=3).mean() > 0.9
+    assert len(RuleClassifier(max_rules=4, trials=1000).fit(*load_iris(return_X_y=True)).rules_) <= 4
+
+
+def test_it_learns_a_table_of_four_rows():
+    rows = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    assert RuleClassifier(trials=500).fit(rows, [0, 1, 1, 0]).score(rows, [0, 1, 1, 0]) == 1
+
+
+def test_a_frame_is_matched_by_name_and_its_model_pickles_and_opens():
+    rows, classes = load_iris(return_X_y=True, as_frame=True)
+    rows["soil"] = pd.Categorical(np.resize(["clay", "sand", None], len(rows)))
+    rows["wild"], rows["id"] = pd.array(np.resize([True, None, False, True], len(rows)), "boolean"), range(len(rows))
+    model = pickle.loads(pickle.dumps(RuleClassifier(trials=1000).fit(rows, classes.map("abc".__getitem__))))
+    assert any(rule.startswith("IF petal") and "THEN a (50 of 50)" in rule for rule in model.rules_)
+    answers = model.predict(rows).tolist()
+    assert model.predict(rows.iloc[:, ::-1].drop(columns="id").assign(extra=1)).tolist() == answers
+    assert model.score(rows.assign(soil="peat"), answers) > 0.95
+    with pytest.raises(ValueError, match="'soil' is missing"):
+        model.predict(rows.drop(columns="soil"))
+    model.save("iris.lcs")
+    assert Experiment.open("iris.lcs").predict(rows) == answers
+    assert model.importance().columns[0].name.startswith("petal")
