@@ -133,6 +133,8 @@ class Insight:
     guest: str = ""
     """The names of the two who sit at a game."""
     life: Life | None = None
+    confusion: Array | None = None
+    """From its latest exam, if the world counts that."""
 
 
 def figure(value: float) -> str:

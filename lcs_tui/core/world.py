@@ -37,6 +37,8 @@ class Interface:
     """If the situation says which action's resource wells up on each square of a square grid, its side."""
     ways_out: int = 0
     """With `retries`, how many actions at the end of the list give up instead of trying again."""
+    cases: int | None = None
+    """How many trials come before the same ones come round again in the same order, as a table's rows do."""
 
     @property
     def bits(self) -> int:
@@ -71,6 +73,8 @@ class Standard:
     """What some of the world's other figures must reach as well."""
     chance: float | None = None
     """The score of random actions, where the world knows it already."""
+    majority: float | None = None
+    """The score of always giving the commonest answer, where that is a fairer baseline than chance."""
 
     def is_met(self, score: float, slack: float = 0.0) -> bool:
         margin = 0 if self.flawless else slack * abs(self.goal)
@@ -105,6 +109,8 @@ class World(ABC):
     """Why there is nothing to train or score in, where rules are open only to be inspected."""
     patience = 400_000
     """The most cycles that compaction may spend on one set of rules."""
+    about = ""
+    """What the user should know of how their file was read."""
 
     def defaults(self) -> dict[str, Value]:
         """The settings whose default depends on the world's size."""
@@ -135,6 +141,14 @@ class World(ABC):
     def figures(self, state: Any, exam: Any) -> dict[str, float]:
         """More than the score, counted from the run's state or from the one that an exam has just left."""
         return {}
+
+    def facts(self) -> dict[str, Any]:
+        """What it adds to the report of a run."""
+        return {}
+
+    def confusion(self, exam: Any) -> Array | None:
+        """How often each right answer got each answer, from the state that an exam has just left."""
+        return None
 
     def present(self, situations: Sequence[str], settings: Mapping[str, Value]) -> Posed | None:
         """For `predict`, where a learner is not shown a situation just as it is, with every action legal."""

@@ -10,6 +10,7 @@ from lcs_tui.learners.holland.learner import Holland
 from lcs_tui.learners.ls1.learner import Ls1
 from lcs_tui.learners.network.learner import Network
 from lcs_tui.learners.pupil.learner import Pupil
+from lcs_tui.learners.rehearser.learner import Rehearser
 from lcs_tui.learners.scribe.learner import Enzyme, Scribe, Talker
 from lcs_tui.learners.seeker.learner import Hybrid, Seeker
 from lcs_tui.learners.tracker.backtracker import Backtracker
@@ -20,6 +21,6 @@ LEARNERS: dict[str, type[Learner]] = {
     learner.name: learner
     for learner in (
         *(Holland, Xcs, Tracker, Backtracker, Pupil, Whitney, Scs, Cs1, Seeker, Hybrid),
-        *(Zcs, Qcs, Genesys, Evolve, Ls1, Network, Echo, Scribe, Talker, Enzyme),
+        *(Zcs, Qcs, Genesys, Evolve, Ls1, Network, Echo, Scribe, Talker, Enzyme, Rehearser),
     )
 }

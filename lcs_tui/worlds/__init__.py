@@ -2,6 +2,7 @@
 
 from lcs_tui.core.world import World
 from lcs_tui.worlds.battleship import Battleship
+from lcs_tui.worlds.boolean import Carry, Majority, Multiplexer, Parity, RandomDnf
 from lcs_tui.worlds.branching import Branching
 from lcs_tui.worlds.door import Door
 from lcs_tui.worlds.echo_word import EchoWord
@@ -10,7 +11,6 @@ from lcs_tui.worlds.gofer import Gofer
 from lcs_tui.worlds.land import Land
 from lcs_tui.worlds.letters import Letters
 from lcs_tui.worlds.maze import Maze
-from lcs_tui.worlds.multiplexer import Multiplexer
 from lcs_tui.worlds.outside.unknown import UnknownWorld
 from lcs_tui.worlds.outside.world import OutsideWorld
 from lcs_tui.worlds.parities import Parities
@@ -22,6 +22,7 @@ from lcs_tui.worlds.pond import Pond
 from lcs_tui.worlds.random_maze import RandomMaze
 from lcs_tui.worlds.shifting import Shifting
 from lcs_tui.worlds.strings import Matching, Transforming
+from lcs_tui.worlds.table.world import Table
 from lcs_tui.worlds.talk import Talk
 from lcs_tui.worlds.tape import Tape
 from lcs_tui.worlds.thermostat import Thermostat
@@ -35,6 +36,11 @@ KINDS: dict[str, type[World]] = {
     "pond": Pond,
     "door": Door,
     "mux": Multiplexer,
+    "parity": Parity,
+    "carry": Carry,
+    "majority": Majority,
+    "dnf": RandomDnf,
+    "table": Table,
     "maze": Maze,
     "random-maze": RandomMaze,
     "trail": Trail,

@@ -15,13 +15,13 @@ from lcs_tui.core.state import constant
 from lcs_tui.core.views import Insight, Picture, line
 from lcs_tui.core.vocabulary import Field, Vocabulary
 from lcs_tui.core.world import Interface, Standard, World
-from lcs_tui.worlds.multiplexer import REWARD, Multiplexer, MultiplexerState
+from lcs_tui.worlds.boolean import REWARD, BooleanState, Multiplexer
 
 EXAM = 20_000
 
 
 class ParitiesState(NamedTuple):
-    hidden: MultiplexerState
+    hidden: BooleanState
     inputs: Array
     blocks: Array
     """The positions of each block."""
@@ -56,7 +56,8 @@ class Parities(World):
 
     def new_state(self, settings: Mapping[str, Value]) -> ParitiesState:
         blocks = np.arange(self.interface.bits).reshape(-1, self.block)
-        return ParitiesState(self.hidden.new_state(settings), new_bits(blocks.size), constant(blocks))
+        hidden = self.hidden.new_state({"shuffled": False, "flipped": 0.0})
+        return ParitiesState(hidden, new_bits(blocks.size), constant(blocks))
 
     def check(self, state: ParitiesState, run: Run) -> None:
         self.hidden.check(state.hidden, run)

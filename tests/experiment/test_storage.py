@@ -97,6 +97,7 @@ def test_a_newer_version_and_huge_claims_are_refused(saved):
         ("john-muir", "genesys"),
         ("path-branching", "backtracker"),
         ("battleship", "tracker"),
+        ("mux-11", "rehearser"),
     ],
 )
 def test_forged_numbers_never_send_compiled_code_out_of_bounds(world, learner):
