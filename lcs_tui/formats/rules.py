@@ -12,6 +12,7 @@ from lcs_tui.formats.populations import adopt, read_population, tool_of
 _ARROW = re.compile(r"->|=>|→|\bthen\b", re.I)
 _NUMBER = re.compile(r"(?<!\S)(\w+)\s*=\s*(\S*)|(?<!\S)protected\b", re.I)
 _NAME = re.compile(r'message\s+"?([^\s"=]+)"?\s*=(.*)', re.I)
+_RECORD = re.compile(r"(.*)\(([\d,]+) of ([\d,]+)\)")
 LONGEST_LINE = 100_000
 
 
@@ -41,6 +42,9 @@ def parse_rule(learner: Learner, text: str) -> RuleSpec:
     condition, *rest = _ARROW.split(" ".join(text.split()))
     if len(rest) != 1:
         raise InputError(f"a rule is condition -> action, with one arrow; {quote(text.strip())} has {len(rest)}")
+    if (record := _RECORD.match(rest[0])) and any(column.name == "right" for column in learner.columns):
+        right, tried = (number.replace(",", "") for number in record.group(2, 3))
+        rest[0] = f"{record[1]} right={right} tried={tried} {rest[0][record.end() :]}"
     extras = list(_NUMBER.finditer(rest[0]))
     numbers = parse_numbers(learner, {extra[1].lower(): extra[2].rstrip(",;") for extra in extras if extra[1]})
     rule = learner.parse(re.sub(r"^if\b", "", condition, flags=re.I), _NUMBER.sub("", rest[0]).strip(" ,;"))
@@ -49,13 +53,19 @@ def parse_rule(learner: Learner, text: str) -> RuleSpec:
 
 def in_words(learner: Learner, rule: RuleSpec) -> bool:
     """Whether the rule's words read back as just this rule. Two patterns can fit the same situations."""
-    return learner.parse(*learner.write(rule, True)).patterns == rule.patterns
+    try:
+        return learner.parse(*learner.write(rule, True)).patterns == rule.patterns
+    except InputError:  # a table's own words may mean something else to the learner
+        return False
 
 
 def write_rule(learner: Learner, rule: RuleSpec, words: bool = False) -> str:
     condition, action = learner.write(rule, words and in_words(learner, rule))
-    extras = [f"{name}={value!r}" for name, value in rule.numbers.items()] + ["protected"] * rule.protected
-    return f"{condition} -> {action}  {' '.join(extras)}".rstrip()
+    text, numbers = f"{condition} -> {action}", dict(rule.numbers)
+    if words and {"right", "tried"} <= numbers.keys():
+        text = f"IF {condition} THEN {action} ({numbers.pop('right')} of {numbers.pop('tried')})"
+    extras = [f"{name}={value!r}" for name, value in numbers.items()] + ["protected"] * rule.protected
+    return f"{text}  {' '.join(extras)}".rstrip()
 
 
 def _is_title(text: str) -> bool:
