@@ -47,9 +47,10 @@ def experiment_options(command: Callable[..., Any]) -> Callable[..., Any]:
             ),
             click.option("--freeze", is_flag=True, help="Act greedily and learn nothing."),
             click.option(
-                "--as", "kind", metavar="KIND", help="The kind: world, path, maze, pond, python, population or save."
+                "--as", "kind", metavar="KIND", help="world, path, maze, pond, table, python, population or save."
             ),
             click.option("--world", metavar="FILE", help="The Python world of a save. Naming it lets it run."),
+            click.option("--target", metavar="COLUMN", help="A table's class.  [default: one so named, else the last]"),
         ]
     ):
         command = option(command)
@@ -73,7 +74,7 @@ def lcs() -> None:
     """A debugger and laboratory for learning classifier systems.
 
     `lcs` or `lcs SOURCE` opens the explorer; `lcs open --help` lists its options. SOURCE is a world from `lcs list`,
-    or a file: a world (.toml, .py, gym:ID), a path (.path), a maze (.maze, .map) or a save (.lcs).
+    or a file: a world (.toml, .py, gym:ID), a path (.path), a maze (.maze, .map), a table (.csv) or a save (.lcs).
     """
 
 

@@ -59,14 +59,16 @@ def _compacting(caught: list[int], share: float) -> None:
         raise click.Abort
 
 
-def _summary(report: dict[str, Any], standard: str, frozen: bool) -> str:
+def _summary(report: dict[str, Any], standard: str, frozen: bool, about: str) -> str:
     optimum = f" (optimum {report['optimum']:.6g})" if report["optimum"] is not None else ""
+    optimum += f" (majority baseline {report['baseline']:.6g})" if "baseline" in report else ""
+    about += "\n" * bool(about)
     figures = ", ".join(f"{name} {value:.4g}" for name, value in report.get("figures", {}).items())
     figures += "\n" * bool(figures)
     score = f"score {report['score']:.6g} {report['unit']}{optimum}\n" if report["score"] is not None else ""
     verdict = "no score" if not score else "solved" if report["solved"] else "not solved; the standard is"
     return (
-        f"{report['world']} · {report['learner']} · seed {report['seed']}\n"
+        f"{report['world']} · {report['learner']} · seed {report['seed']}\n{about}"
         f"{count(report['trials'], 'trial')}, {count(report['cycles'], 'cycle')}, {count(report['rules'], 'rule')}, "
         f"{report['seconds']:.2f} s {'frozen, learning nothing' if frozen else 'learning'}\n"
         f"{score}{figures}{verdict}: {standard}"
@@ -141,7 +143,9 @@ class Job:
         report = experiment.report() | ({"compaction": compaction._asdict()} if compaction else {})
         standard = experiment.world.missing if report["score"] is None else experiment.standard.text
         click.echo(
-            json.dumps(report) if self.as_json else _summary(report, standard, bool(experiment.machine.clock.frozen))
+            json.dumps(report)
+            if self.as_json
+            else _summary(report, standard, bool(experiment.machine.clock.frozen), experiment.world.about)
         )
         if compaction and not self.as_json:
             click.echo(compaction)

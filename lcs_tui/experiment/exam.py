@@ -35,6 +35,7 @@ class Examiner:
         self._original, self._copy = machine, Machine(machine.setup)
         seed = machine.setup.seed
         self._streams = stream(seed, EXAM_LEARNER_STREAM).state, stream(seed, EXAM_WORLD_STREAM).state
+        self.confusion: Array | None = None
 
     @property
     def standard(self) -> Standard:
@@ -62,6 +63,7 @@ class Examiner:
     def _score(self, cases: int, progress: Progress | None = None) -> float:
         """Carries on with the exam under way."""
         self._take(self._copy.pinned.world, cases, progress)
+        self.confusion = self._copy.setup.world.confusion(self._copy.state.world)
         return float(self._copy.run.tally.measure / self._copy.run.tally.per)
 
     def sample(self, standard: Standard) -> float:
@@ -120,9 +122,12 @@ class Examiner:
             drive(guesser, *copy.pinned[1:], FOR_EVER, FOR_EVER, 1)
         return float(copy.run.tally.measure / copy.run.tally.per)
 
-    def _pose(self, situations: Sequence[str]) -> tuple[PosedState, Posed | None]:
+    def _pose(self, situations: Sequence[str] | Array) -> tuple[PosedState, Posed | None]:
         copy, world, rows = self._sit(), self._original.setup.world, len(situations)
-        if posed := world.present(situations, copy.settings):
+        shown: tuple[Array, ...]
+        if isinstance(situations, np.ndarray):  # packed already
+            posed, shown = None, (situations, np.zeros((rows, 0), bool), np.zeros(rows, np.int64))
+        elif posed := world.present(situations, copy.settings):
             shown = tuple(map(np.ascontiguousarray, posed[:3]))
         else:
             flags = np.frombuffer("".join(situations).encode(), np.uint8).reshape(rows, -1) == ord("1")
@@ -130,7 +135,7 @@ class Examiner:
         state = PosedState(Posing.new(), copy.run.random, shown[0], np.zeros(rows, np.int64), *shown[1:])
         return state, posed
 
-    def answers(self, situations: Sequence[str]) -> Array:
+    def answers(self, situations: Sequence[str] | Array) -> Array:
         world, posed = self._pose(situations)
         self._take(plug_in(world), len(situations))
         return posed.meanings[np.arange(len(situations)), world.answers] if posed else world.answers

@@ -15,6 +15,7 @@ from lcs_tui.experiment.compaction import Compaction, rules_to_keep
 from lcs_tui.experiment.curve import Curve, Point, Sample, points
 from lcs_tui.experiment.exam import Marks
 from lcs_tui.experiment.history import History, Limits, Progress
+from lcs_tui.experiment.importance import Importance, measure
 from lcs_tui.experiment.journal import Change, find_slot
 from lcs_tui.experiment.ledger import Ledger, draw_up
 from lcs_tui.experiment.machine import FOR_EVER, Machine
@@ -23,6 +24,7 @@ from lcs_tui.experiment.playing import Playroom
 from lcs_tui.experiment.telling import probe_lines, tell, why_lines
 from lcs_tui.formats.rules import parse_rule, write_rule
 from lcs_tui.formats.tables import csv_text
+from lcs_tui.worlds.table.world import Table
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Experiment(Playroom):
         freeze: bool = False,
         kind: str | None = None,
         world: FileName | None = None,
+        target: str | None = None,
     ) -> Self:
         """Opens a library world or a file, or resumes a save. The options are those of the command line."""
         return cls.start(
@@ -73,6 +76,7 @@ class Experiment(Playroom):
                 freeze=freeze,
                 kind=kind,
                 world=world,
+                target=target,
             )
         )
 
@@ -285,8 +289,17 @@ class Experiment(Playroom):
         """What a rule has paid and earned, and to whom."""
         return draw_up(self, rule, progress)
 
+    def importance(self) -> Importance:
+        """Which columns of a table matter, alone and in pairs."""
+        return measure(self)
+
     def predict(self, situations: Iterable[str | Iterable[int]]) -> list[str]:
-        """The frozen learner's answer to each situation, given as text or as a row of bits."""
+        """The frozen learner's answer to each situation, given as text or as a row of bits; or a DataFrame's."""
+        if isinstance(self.world, Table) and hasattr(situations, "columns"):
+            from lcs_tui.formats.tabulating import frame_situations
+
+            answers = self.examiner.answers(frame_situations(self.world.columns, situations))
+            return [self.world.classes[answer] for answer in answers.tolist()]
         vocabulary, parsed = self.learner.vocabulary, []
         for number, situation in enumerate([situations] if isinstance(situations, str) else situations, 1):
             with place(f"situation {number}"):
@@ -313,4 +326,5 @@ class Experiment(Playroom):
             "version": __version__,
             "seconds": self.seconds,
             "state": self.state_hash(),
+            **self.world.facts(),
         } | ({"figures": figures} if figures else {})

@@ -12,6 +12,7 @@ from lcs_tui.core.settings import Value, parse_settings
 from lcs_tui.experiment.machine import Machine
 from lcs_tui.experiment.setup import Setup, prepare
 from lcs_tui.experiment.storage import Loaded, load
+from lcs_tui.formats.files import read_text
 from lcs_tui.formats.orphans import is_population, open_population
 from lcs_tui.formats.programs import is_program, open_program
 from lcs_tui.formats.rules import write_rules
@@ -51,10 +52,14 @@ def _inherit(donor: FileName, spec: WorldSpec, learner: str | None) -> tuple[str
     return name, (rules_text(machine), machine.learner.settings.values(machine.state.learner.settings) | meanings)
 
 
-def _find(source: str, kind: str | None) -> WorldSpec:
+def _find(source: str, kind: str | None, target: str | None, rules: FileName | None) -> WorldSpec:
     if is_program(source, kind):
         return open_program(source)
-    return open_population(source) if is_population(source, kind) else find_world(source, kind)
+    if target is None and is_population(source, kind):
+        return open_population(source)
+    # A table is also cut where the rules compare its numbers. A pipe can be read only once, and that is later.
+    text = read_text(Path(rules)) if rules is not None and os.path.isfile(rules) else ""  # noqa: PTH113
+    return find_world(source, kind, target, text)
 
 
 def plan(
@@ -69,6 +74,7 @@ def plan(
     freeze: bool = False,
     kind: str | None = None,
     world: FileName | None = None,
+    target: str | None = None,
 ) -> Plan:
     source = os.fspath(source)
     if file_kind(source, kind) != "save":
@@ -76,7 +82,7 @@ def plan(
             raise InputError(f"{rules}: this is a save; --from takes its rules")
         if world is not None:
             raise InputError(f"--world gives a save its Python world, and {source} is not a save")
-        spec, inherited = _find(source, kind), None
+        spec, inherited = _find(source, kind, target, rules), None
         if donor is not None:
             if rules is not None:
                 raise InputError("--from and --rules both give the starting rules; use one")
@@ -101,6 +107,7 @@ def plan(
         ("seed", seed, setup.seed),
         ("rules", rules, None),
         ("from", donor, None),
+        ("target", target, setup.spec.parameters.get("target")),
     ):
         if given not in (None, own):
             raise InputError(

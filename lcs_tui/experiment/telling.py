@@ -24,7 +24,7 @@ def guest_name(timeline: Timeline) -> str:
 
 def draw_world(timeline: Timeline, now: Moment, state: Any) -> Picture:
     """The world in `state`, with what the learner makes of it `now`."""
-    insight = timeline.learner.insight(now)
+    insight = replace(timeline.learner.insight(now), confusion=timeline.examiner.confusion)
     if timeline.world.interface.seats > 1:
         values = {rated.action or 0: rated["value"] for rated in now.events.of(RATED).all()}
         names = {"learner": timeline.setup.learner_name, "guest": guest_name(timeline)}
@@ -66,7 +66,7 @@ def tell(timeline: Timeline, words: bool) -> str:
         rivals = change.kind == "move" and guest_name(timeline) != "you"
         return f"{guest_name(timeline) if rivals else 'You'} {change}."
     if machine.clock.steps == timeline.history.start.position.steps:
-        return "The history of this save starts here." if machine.clock.steps else NOTHING_YET
+        return "The history of this save starts here." if machine.clock.steps else timeline.world.about or NOTHING_YET
     now, events = timeline.now()
     if len(events.of(ACTED)):
         return tell_action(timeline, events)

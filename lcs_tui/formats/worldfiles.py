@@ -3,6 +3,7 @@
 import inspect
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +29,7 @@ SUFFIXES = {
     ".trail": "trail",
     ".py": "python",
     ".json": "population",
+    **dict.fromkeys((".csv", ".tsv", ".data"), "table"),
     ".lcs": "save",
 }
 FILE_KINDS = tuple(dict.fromkeys(SUFFIXES.values()))
@@ -150,7 +152,18 @@ def _from_map(path: Path, kinds: list[str]) -> WorldSpec:
     return fitting[0]  # a path has an S, a pond a K, a trail an ant and a maze none, so only one fits
 
 
-def find_world(source: str, kind: str | None = None) -> WorldSpec:
+def _from_table(path: Path, target: str | None, rules: str) -> WorldSpec:
+    from lcs_tui.formats.tabulating import read_table  # pandas takes a while to import
+
+    with place(path):
+        return WorldSpec(printable(path.stem), "table", read_table(path, target, rules), ["rehearser"])
+
+
+def find_world(source: str, kind: str | None = None, target: str | None = None, rules: str = "") -> WorldSpec:
+    if file_kind(source, kind) == "table" or (target is not None and source.lower().endswith(".txt")):
+        return _from_table(Path(source), target, rules)
+    if target is not None:
+        raise InputError(f"--target names a column of a table, and {source} is none; --as table reads it as one")
     if kind is None and (located := library.locate(source.lower())):
         return _from_toml(located[0], source.lower(), located[1])
     path, kind = Path(source), file_kind(source, kind)
@@ -160,7 +173,13 @@ def find_world(source: str, kind: str | None = None) -> WorldSpec:
             _ = spec.world
         return spec
     if kind is not None or path.suffix.lower() == ".txt":
-        return _from_map(path, [kind] if kind else ["maze", "path", "pond", "trail"])
+        try:
+            return _from_map(path, [kind] if kind else ["maze", "path", "pond", "trail"])
+        except InputError:
+            with suppress(InputError):
+                if kind is None:
+                    return _from_table(path, None, rules)
+            raise
     with place(source):
         is_file = path.is_file()
     if is_file:

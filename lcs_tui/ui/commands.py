@@ -40,6 +40,7 @@ GROUPS = {
         Command("w", "why", "Why that action?", "why", 5, game=1),
         Command("enter", "inspect", "Inspect the rule under the cursor", "inspect", 11),
         Command("x", "probe", "Probe: what would it do in a situation?"),
+        Command("I", "columns", "Which columns of a table matter, alone and in pairs?"),
         Command("N", "race", "Race learners or settings over many seeds"),
         Command("K", "cross", "Cross-table: train on each path maker, try on each"),
     ),

@@ -10,6 +10,7 @@ from lcs_tui.core.views import Line
 from lcs_tui.experiment.breakpoints import KINDS, Breakpoint
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.history import Limits
+from lcs_tui.experiment.importance import importance_lines
 from lcs_tui.experiment.inspection import rule_lines
 from lcs_tui.experiment.telling import probe_lines, why_lines
 from lcs_tui.ui.engine import SPEEDS, Cancelled
@@ -172,6 +173,14 @@ class Debugging(Panels):
         await self._read(
             "Why", lambda experiment: why_lines(experiment, self.engine.view.words, self.engine.progress), REPLAYING
         )
+
+    @work(group=OPENING)
+    async def action_columns(self) -> None:
+        self.pause()
+        try:
+            await self._read("Columns", lambda run: importance_lines(run, self.engine.progress), "Weighing the columns")
+        except InputError as error:
+            self.tell(str(error), wrong=True)
 
     @work(group=OPENING)
     async def action_probe(self) -> None:

@@ -83,7 +83,7 @@ class Filing(Panels):
         self.pause()
         choices = [Choice(entry.world, entry.world, entry.about) for entry in library.entries()]
         choices += [
-            Choice(FileOpen, "a file…", "A maze, a path, a pond, a world or a save."),
+            Choice(FileOpen, "a file…", "A table, a maze, a path, a pond, a world or a save."),
             Choice(Prompt, "by name…", "Such as mux-70, gym:CartPole-v1, or a file's path."),
         ]
         choice = await self.app.push_screen_wait(
@@ -91,7 +91,7 @@ class Filing(Panels):
         )
         source: object = choice.value if choice else None
         if source is FileOpen:
-            source = await self.app.push_screen_wait(FileOpen(title="Open a maze, path, pond, world or save"))
+            source = await self.app.push_screen_wait(FileOpen(title="Open a table, maze, path, pond, world or save"))
         elif source is Prompt:
             source = await self.app.push_screen_wait(Prompt("Open", "A world of the library, or a file."))
         if source:

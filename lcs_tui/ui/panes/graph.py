@@ -104,7 +104,9 @@ class GraphPane(Pane):
             series.append(_series(past, "training", "training", dotted=True))
             if graph.trial > past[-1].trial:
                 main = Series([*main.x, graph.trial], [*main.y, scores.now], main.role)
-            levels.append(Level(scores.chance, f"chance {brief(scores.chance)}", "dim"))
+            majority = scores.standard.majority
+            name, floor = ("chance", scores.chance) if majority is None else ("majority", majority)
+            levels.append(Level(floor, f"{name} {brief(floor)}", "dim"))
             best = scores.standard.optimum
             levels.append(
                 Level(scores.standard.goal, f"goal {brief(scores.standard.goal)}", "good")

@@ -110,7 +110,8 @@ class WorldPane(Pane):
         name = snapshot.setup.spec.name
         self.label(
             world.title
-            + f" · {name}" * (world.title.lower().replace("-", "") not in (name, "multiplexer " + name[4:])),
+            + f" · {name}"
+            * (world.title.lower().replace("-", "") not in (name.replace("-", " "), "multiplexer " + name[4:])),
             picture.caption,
         )
         lines = picture.lines
