@@ -120,7 +120,7 @@ def scaling(_folder):
         return (experiment.seconds - seconds) / cycles * 1e6, len(experiment.rules())
 
     table("Learner", "`mux-37`, room for 1,000", "Room for 10,000", "Times", "`mux-521`, room for 1,000", "Times")
-    for learner in ("xcs", "holland", "zcs"):
+    for learner in ("xcs", "holland", "zcs", "rehearser"):
         small, *others = (
             microseconds(*each)
             for each in (("mux-37", learner, 1000), ("mux-37", learner, 10_000), ("mux-521", learner, 1000))

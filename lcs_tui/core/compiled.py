@@ -97,9 +97,6 @@ def for_any_state(function: F) -> F:
     return cast(F, call)
 
 
-seldom = compiled
-
-
 def view(function: F) -> F:
     """For a function that returns part of an array. Without reference counts numba allows that only when inlined."""
     inlined: Any = _Compiled(function)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.ternary import matches
 
@@ -138,7 +138,7 @@ def emit(
         _hear(trace.tracer, trace.entries, (kind, rule, other, action), (a, b, c, d))
 
 
-@seldom
+@compiled
 def _hear(tracer: Tracer, entries: Table[Entry], about: tuple[int, int, int, int], numbers: tuple[float, ...]) -> None:
     kind, rule, other, action = about
     channel = kind & CHANNEL

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lcs_tui.core.bits import copy, new_bits, words_for
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.port import Port
 from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.state import require, require_within
@@ -86,7 +86,7 @@ def _allow(port: Port, only: int) -> None:
         port.legal[action] = only in (-1, action)
 
 
-@seldom
+@compiled
 def set_aside(teacher: Teacher, port: Port) -> None:
     """Poses the next lesson to practise, with its action as the only legal one, or else the teacher's problem."""
     desk, signals = teacher.desk, port.signals
@@ -104,14 +104,14 @@ def set_aside(teacher: Teacher, port: Port) -> None:
         desk.world_ended, signals.measure, signals.per = True, 0.0, 0.0
 
 
-@seldom
+@compiled
 def leave_aside(teacher: Teacher, port: Port) -> None:
     teacher.desk.aside = teacher.desk.replaying = False
     port.signals.ended, port.signals.new_trial = teacher.desk.world_ended, True
     _allow(port, -1)
 
 
-@seldom
+@compiled
 def answer_lesson(teacher: Teacher, port: Port) -> None:
     """Gives the grade that this action once got. Any other action, such as an idle one, gets none."""
     desk, signals = teacher.desk, port.signals
@@ -133,7 +133,7 @@ def take_lesson(teacher: Teacher, situation: Array, action: int) -> None:
     desk.first_lesson = min(max(desk.first_lesson, desk.taken - MOST_LESSONS), desk.settled)
 
 
-@seldom
+@compiled
 def await_grade(teacher: Teacher, port: Port) -> None:
     """The world's own reward counts for nothing under a teacher."""
     desk, signals = teacher.desk, port.signals

@@ -43,7 +43,7 @@ class Examiner:
 
     def _sit(self) -> Machine:
         copy = self._copy
-        copy.mirror(self._original)
+        copy.resemble(self._original)
         clock, run = copy.clock, copy.run
         clock.steps = clock.cycles = clock.trials = clock.phase = 0
         clock.frozen = clock.examining = True

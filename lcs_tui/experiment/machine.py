@@ -23,6 +23,7 @@ from lcs_tui.experiment.setup import Setup
 
 FOR_EVER = 2**62
 LEARNER_STREAM, WORLD_STREAM, EXAM_LEARNER_STREAM, EXAM_WORLD_STREAM = range(4)
+BY_SLOT = tuple(f".population.{name}" for name in ("rules", "genomes", "births", "pedigrees"))
 
 
 class State(NamedTuple):
@@ -85,11 +86,9 @@ class Machine:
         """Takes blank arrays for the world of `setup`, and keeps all others."""
         self.setup, self._pinned = setup, None
         self.state = self.state._replace(world=setup.world.new_state(setup.settings))
-        self._contents = [
-            array.reshape(-1).view(np.uint8)
-            for name, array in arrays(self.state)
-            if array.size and not name.startswith("run.trace.")
-        ]
+        kept = {name: each for name, each in arrays(self.state) if each.size and not name.startswith("run.trace.")}
+        self._contents = [array.reshape(-1).view(np.uint8) for array in kept.values()]
+        self._slot_sizes = [array.strides[0] * name.endswith(BY_SLOT) for name, array in kept.items()]
 
     @property
     def pinned(self) -> State:
@@ -188,6 +187,17 @@ class Machine:
 
     def mirror(self, other: "Machine") -> None:
         self._fill(other.setup, other.room, other._contents, other.changes)
+
+    def resemble(self, other: "Machine") -> None:
+        """Like `mirror`, for an exam: what lies in slots that neither population has used is not copied."""
+        if self.room != other.room or self.setup is not other.setup:
+            self.mirror(other)
+            return
+        slots = 64 * int(max(self.population.extent[0], other.population.extent[0]))
+        for target, source, slot_size in zip(self._contents, other._contents, self._slot_sizes, strict=True):
+            used = slice(slots * slot_size if slot_size else None)
+            target[used] = source[used]
+        self.changes, self.tracer.count = other.changes, 0
 
     def state_hash(self) -> str:
         return digest(self.state)

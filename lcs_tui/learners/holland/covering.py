@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from lcs_tui.core import events
 from lcs_tui.core.bits import get_bit, write_number
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, any_legal, is_legal
 from lcs_tui.core.population import COVERED, RANDOM, add, find_twin
 from lcs_tui.core.random import Random, below, chance
@@ -124,7 +124,7 @@ def action_to_cover(holland: "HollandState", run: Run) -> int:
     return unproposed_action(holland, run) if weak or chance(run.random, settings.curiosity) else -1
 
 
-@seldom
+@compiled
 def heed_hints(holland: "HollandState", run: Run) -> None:
     """Covers the answer with the positions that the teacher marked wrong flipped, unless a rule proposed that."""
     corrected = run.port.signals.action ^ run.port.signals.wrong

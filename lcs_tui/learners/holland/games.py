@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import REWARDED, emit, own_kind
 from lcs_tui.core.records import Record, Table
@@ -72,7 +72,7 @@ def reward_side(holland: "HollandState", run: Run, seat: int, prize: float) -> N
             later = log.moves[place].slot
 
 
-@seldom
+@compiled
 def reward_game(holland: "HollandState", run: Run) -> None:
     log, signals, rules = holland.game, run.port.signals, holland.population.rules
     winners = members(holland.winners)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lcs_tui.core.bits import copy, count_bits, get_bit, lowest_bit, same
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, WorldState, act, note_error, sense
 from lcs_tui.core.events import COMPARED, COMPOSED, FITTED, MATCHED, RATED, VOTED, WON, announce, emit
 from lcs_tui.core.population import Population, find_matches
@@ -93,7 +93,7 @@ def expectation(pupil: PupilState, answer: int) -> float:
     return expected
 
 
-@seldom
+@compiled
 def position_to_try(pupil: PupilState, problem: Array, answer: int) -> int:
     """If `answer` cannot be good enough, the position whose change would teach it most; else -1."""
     width, doubtful, most = pupil.shape[1], -1, 0.0
@@ -192,7 +192,7 @@ def forget_all_but(pupil: PupilState, newest: int) -> None:
     memory.remembered, memory.oldest, memory.doubts = kept, 0, 0
 
 
-@seldom
+@compiled
 def reconsider(pupil: PupilState, run: Run) -> None:
     """Works all credits out afresh. When it has doubted several grades in a row, the teacher has changed."""
     memory, forgot = pupil.memory, False

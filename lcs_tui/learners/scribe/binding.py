@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import MATCHED, announce, emit, tracing
 from lcs_tui.core.population import find_matches
@@ -89,7 +89,7 @@ def can_act(scribe: "ScribeState", slot: int, place: int) -> bool:
     return source != NOWHERE and (verb == WRITE or needed == 0 or source + needed <= work.end)
 
 
-@seldom
+@compiled
 def locate(scribe: "ScribeState", genome: Array, head: int) -> int:
     """The first place at which the site fits, or the head if there is none."""
     for place in range(head, last_place(scribe, head) + 1):
@@ -108,7 +108,7 @@ def release(scribe: "ScribeState") -> None:
     scribe.work.travelled = 0
 
 
-@seldom
+@compiled
 def report_blocked(scribe: "ScribeState", run: Run) -> None:
     population = scribe.population
     for slot in range(len(population.rules)):

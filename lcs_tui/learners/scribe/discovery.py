@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lcs_tui.core import events
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import MATED, emit
 from lcs_tui.core.population import COVERED, add, find_twin
@@ -37,7 +37,7 @@ def transcribe(scribe: "ScribeState", rest: int) -> None:
     finish(child, length, False, width, scribe.shape.room)
 
 
-@seldom
+@compiled
 def enrol(scribe: "ScribeState", run: Run, verb: int, strength: float, auditions: int) -> int:
     slot = add(scribe.population, scribe.nursery.child, verb, COVERED, run.clock.cycles)
     settle(scribe, slot, strength, auditions)
@@ -46,7 +46,7 @@ def enrol(scribe: "ScribeState", run: Run, verb: int, strength: float, auditions
     return slot
 
 
-@seldom
+@compiled
 def cover(scribe: "ScribeState", run: Run, rest: int, strength: float) -> int:
     """A rule for the turn under way, or nobody if the one that was drafted cannot act."""
     verb = SAY
@@ -133,7 +133,7 @@ def mate(scribe: "ScribeState", run: Run, number: int, hint: int) -> None:
         make_room(scribe, run)
 
 
-@seldom
+@compiled
 def breed(scribe: "ScribeState", run: Run) -> None:
     """Gives the winner of one of the answer's turns a challenger."""
     shape, settings = scribe.shape, scribe.settings

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lcs_tui.core.bits import copy
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import BRED, emit
 from lcs_tui.core.population import FUSED, find_twin
@@ -57,7 +57,7 @@ def join(child: Array, first: Array, second: Array, width: int, room: int) -> bo
     return True
 
 
-@seldom
+@compiled
 def fuse(scribe: "ScribeState", run: Run, first: int, second: int) -> None:
     population, width, child = scribe.population, scribe.shape.width, scribe.nursery.child
     head, tail, genomes = population.rules[first], population.rules[second], population.genomes

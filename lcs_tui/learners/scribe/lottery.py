@@ -8,7 +8,7 @@ strength moves between the winner of a draw and those whom it beat, so an except
 import math
 from typing import TYPE_CHECKING
 
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, may_cover, note_error
 from lcs_tui.core.events import WON, emit
 from lcs_tui.core.random import chance
@@ -50,7 +50,7 @@ def rest_of_lesson(scribe: "ScribeState", run: Run) -> int:
     return lesson >> (extent(scribe.work.said, shape.width) * shape.width)
 
 
-@seldom
+@compiled
 def follows(scribe: "ScribeState", slot: int, rest: int) -> bool:
     """Whether the rule's turn would leave it possible to say just `rest`."""
     word, width = would_say(scribe, slot), scribe.shape.width
@@ -160,7 +160,7 @@ def remember(recollection: Recollection, worth: float, rate: float) -> None:
     recollection.variance = max(recollection.variance + rate * (surprise**2 - recollection.variance), 1e-6)
 
 
-@seldom
+@compiled
 def judge(scribe: "ScribeState", run: Run, slot: int, surprise: float, variance: float) -> None:
     """A candidate goes as soon as it falls behind, and is admitted once its lead is too large to be luck."""
     rule, settings = scribe.population.rules[slot], scribe.settings

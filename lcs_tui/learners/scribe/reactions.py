@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lcs_tui.core.bits import copy
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import announce, emit
 from lcs_tui.core.records import Array
@@ -45,7 +45,7 @@ def compose(genome: Array, tape: Array, source: int, width: int) -> int:
     return word
 
 
-@seldom
+@compiled
 def would_say(scribe: "ScribeState", slot: int) -> int:
     """What a bound rule would add to the answer. The tape is left as it is."""
     genome, rule, width = scribe.population.genomes[slot], scribe.population.rules[slot], scribe.shape.width

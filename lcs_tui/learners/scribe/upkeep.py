@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lcs_tui.core.bits import same
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import DELETED, emit
 from lcs_tui.core.population import remove
@@ -25,7 +25,7 @@ def withdraw(scribe: "ScribeState", slot: int) -> None:
         turn.rival = NOBODY if turn.rival == slot else turn.rival
 
 
-@seldom
+@compiled
 def delete(scribe: "ScribeState", run: Run, slot: int) -> None:
     rule = scribe.population.rules[slot]
     emit(run.trace, DELETED, rule.id, 0, NOBODY, rule.strength)
@@ -33,7 +33,7 @@ def delete(scribe: "ScribeState", run: Run, slot: int) -> None:
     remove(scribe.population, slot)
 
 
-@seldom
+@compiled
 def make_room(scribe: "ScribeState", run: Run) -> None:
     """Deletes those that have gone longest without a win."""
     rules = scribe.population.rules

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.random import Random, below, chance
 from lcs_tui.core.records import Array
 from lcs_tui.core.symbols import TOO_LONG, TOO_SHORT, symbol_at
@@ -39,7 +39,7 @@ def any_symbol(scribe: "ScribeState", random: Random, may_copy: bool) -> int:
     return COPY if may_copy and chance(random, scribe.settings.passing) else 1 + below(random, scribe.shape.symbols)
 
 
-@seldom
+@compiled
 def pick_landmark(scribe: "ScribeState", random: Random, head: int, marker: bool, barred: int) -> int:
     """The first place of one of the symbols in reach, however often it occurs. A `marker` stands before a number."""
     tape, seen, count, picked = scribe.tape, 0, 0, NOWHERE
@@ -80,7 +80,7 @@ def invent_site(scribe: "ScribeState", random: Random, head: int) -> int:
     return verb
 
 
-@seldom
+@compiled
 def invent(scribe: "ScribeState", random: Random, turn: Turn) -> int:
     """Drafts a rule of a symbol or two that fits the board of that turn, and returns its verb."""
     child, settings, width = scribe.nursery.child, scribe.settings, scribe.shape.width
@@ -102,7 +102,7 @@ def invent(scribe: "ScribeState", random: Random, turn: Turn) -> int:
     return verb
 
 
-@seldom
+@compiled
 def choose_crossing(scribe: "ScribeState", random: Random, mother: Array, father: Array) -> None:
     """Each symbol comes from either parent. Past the end of the shorter string, one of them gives all the rest."""
     width = scribe.shape.width
@@ -152,7 +152,7 @@ def mutate_response(scribe: "ScribeState", random: Random, verb: int, hint: int)
     finish(child, length, stop and aloud, shape.width, shape.room)
 
 
-@seldom
+@compiled
 def mutate(scribe: "ScribeState", random: Random, turn: Turn, verb: int, hint: int) -> int:
     """Makes one change to the child, and returns the part that it changed: TARGET stands for the verb."""
     settings, part = scribe.settings, RESPONSE

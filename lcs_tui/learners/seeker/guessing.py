@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import BRED, MATED, emit
 from lcs_tui.core.population import find_twin
@@ -36,7 +36,7 @@ def partner(seeker: "SeekerState", run: Run, mother: int) -> int:
     return slot if slot != mother and not entries[slot].doubt and entries[slot].reward == entries[mother].reward else -1
 
 
-@seldom
+@compiled
 def guess(seeker: "SeekerState", run: Run, mother: int, father: int) -> bool:
     """Adds the nursery's child as a guess, unless memory already says that it is so, or that it is not."""
     population, entries, child = seeker.population, seeker.population.rules, seeker.nursery.child

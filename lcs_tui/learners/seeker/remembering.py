@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from lcs_tui.core import events
 from lcs_tui.core.bits import get_bit
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, note_error
 from lcs_tui.core.events import UPDATED, emit
 from lcs_tui.core.population import COVERED, add, find_matches
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from lcs_tui.learners.seeker.cycle import SeekerState
 
 
-@seldom
+@compiled
 def enter(seeker: "SeekerState", run: Run, goal: bool) -> int:
     """Adds the nursery's genome as a goal, or as a link or rule for the action just taken. Returns its slot."""
     signals = run.port.signals

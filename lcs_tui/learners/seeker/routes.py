@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.population import find_matches
 from lcs_tui.core.records import Array, Record
 from lcs_tui.core.sets import clear, include, members, new_set
@@ -49,7 +49,7 @@ def is_exact_link(seeker: "SeekerState", slot: int) -> bool:
     return is_exact(seeker, condition_of(genome)) and is_exact(seeker, result_of(genome))
 
 
-@seldom
+@compiled
 def look_up(seeker: "SeekerState", pattern: Array, after: int, goal: bool) -> int:
     """The first goal, or exact link, past the slot `after` that matches an exact pattern; -1 if there is none."""
     pass_through(pattern, seeker.draft, seeker.draft)
@@ -60,7 +60,7 @@ def look_up(seeker: "SeekerState", pattern: Array, after: int, goal: bool) -> in
     return -1
 
 
-@seldom
+@compiled
 def survey_routes(seeker: "SeekerState") -> None:
     routes, entries, genomes = seeker.routes, seeker.population.rules, seeker.population.genomes
     clear(routes.links)

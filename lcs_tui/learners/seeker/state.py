@@ -6,7 +6,7 @@ has, says what an action is worth. A genome is a condition and a result; only a 
 
 from typing import TYPE_CHECKING
 
-from lcs_tui.core.compiled import compiled, seldom, view
+from lcs_tui.core.compiled import compiled, view
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import DELETED, emit, own_kind
 from lcs_tui.core.learner import MOST_RULES
@@ -118,7 +118,7 @@ def withdraw(seeker: "SeekerState", slot: int) -> None:
         seeker.memory.reached = -1
 
 
-@seldom
+@compiled
 def delete(seeker: "SeekerState", run: Run, slot: int) -> None:
     entry = seeker.population.rules[slot]
     emit(run.trace, DELETED, entry.id, 0, -1, entry.score)
@@ -126,7 +126,7 @@ def delete(seeker: "SeekerState", run: Run, slot: int) -> None:
     remove(seeker.population, slot)
 
 
-@seldom
+@compiled
 def make_room(seeker: "SeekerState", run: Run) -> None:
     entries = seeker.population.rules
     while seeker.population.census.rules > seeker.settings.population:

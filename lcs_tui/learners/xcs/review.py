@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lcs_tui.core.bits import copy, words_for
-from lcs_tui.core.compiled import compiled, seldom
+from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, may_explore
 from lcs_tui.core.events import REVIEWED, emit
 from lcs_tui.core.population import find_matches
@@ -73,7 +73,7 @@ def note_ply(sheet: Scoresheet, run: Run) -> None:
         copy(sheet.legal[place], run.port.legal)
 
 
-@seldom
+@compiled
 def review(xcs: "XcsState", run: Run) -> None:
     """Updates each move from the one after it, the last first, so that one result reaches the trial's start."""
     sheet, rules, found = xcs.scoresheet, xcs.population.rules, xcs.match_set
