@@ -1,4 +1,4 @@
-"""Writes reference.md from the declarations, and explorer.svg from the real screen."""
+"""Writes reference.md from the declarations, and records explorer.svg from the real screen."""
 
 import asyncio
 import importlib
@@ -52,22 +52,48 @@ def reference() -> str:
     return "\n".join([*parts, "## Events\n", table("Kind,Numbers", rows)])
 
 
-async def picture() -> str:
-    app = ExplorerApp(plan("path", "holland", seed=3))
-    async with app.run_test(size=(120, 36)) as pilot:
+SCENES = [
+    ("path", "holland", [2, "", 8, "", 40, "", "n", "n", "n", "w"]),
+    ("tictactoe", "seeker", [3000, "1", "9"]),
+]
+"""A number trains for that many trials. Anything else is pressed, and then a frame is taken."""
+SECONDS_A_FRAME = 2
+
+
+async def frames(world: str, learner: str, steps: list[int | str]) -> list[str]:
+    app, taken = ExplorerApp(plan(world, learner, seed=3)), []
+    async with app.run_test(size=(110, 32)) as pilot:
         explorer = app.explorer
         while explorer.snapshot is None:
             await pilot.pause(0.1)
-        await explorer.ask(lambda experiment: (experiment.train(40), experiment.train(cycles=22)))
-        await pilot.press(*"nnn")
-        await pilot.pause(2)
+        for step in steps:
+            if isinstance(step, int):
+                await explorer.ask(
+                    lambda experiment, trials=step: (experiment.train(trials), experiment.train(cycles=21))
+                )
+                continue
+            await pilot.press(*step)
+            await pilot.pause(2)
+            taken.append(app.export_screenshot(title="lcs", simplify=True))
         explorer.engine.discarded = True
-        return app.export_screenshot(title="lcs")
+    return taken
+
+
+def recording() -> str:
+    """The frames one over another, each shown in turn. The first stays where pictures do not move."""
+    # The picture needs no font from the web.
+    shots = [
+        re.sub(r"@font-face \{.*?\}", "", each, flags=re.S) for scene in SCENES for each in asyncio.run(frames(*scene))
+    ]
+    size, length = re.findall(r'viewBox="[^"]*"', shots[0])[0], SECONDS_A_FRAME * len(shots)
+    style = f"@keyframes turn {{ 0% {{ opacity: 1 }} {100 / len(shots):.3f}% {{ opacity: 0 }} }}"
+    layers = "".join(
+        f'<g opacity="{int(not place)}" style="animation: turn {length}s step-end {SECONDS_A_FRAME * place}s infinite">{shot}</g>'
+        for place, shot in enumerate(shots)
+    )
+    return f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" {size}><style>{style}</style>{layers}</svg>\n'
 
 
 if __name__ == "__main__":
     (HERE / "reference.md").write_text(reference(), encoding="utf-8")
-    # The picture needs no font from the web.
-    svg = re.sub(r"@font-face \{.*?\}", "", asyncio.run(picture()), flags=re.S)
-    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
-    (HERE / "explorer.svg").write_text(svg, encoding="utf-8")
+    (HERE / "explorer.svg").write_text(recording(), encoding="utf-8")
