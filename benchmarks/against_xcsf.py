@@ -1,18 +1,17 @@
 """CPU time to solve: `xcs` with its defaults beside xcsf at its fastest, in one run. Needs the extra `bench`."""
 
-import json
-import subprocess
-import sys
-from pathlib import Path
+import multiprocessing
 from statistics import median
+
+from peer import solve
 
 from lcs_tui import Experiment
 
 SEEDS = range(301, 306)
 TABULAR = {"p_dontcare": 0.0, "theta_ea": 10**9, "beta": 1.0}
 BEST = {
-    "mux-11": {"pop_size": 600, "p_dontcare": 0.65, "theta_ea": 12},
-    "mux-20": {"pop_size": 1200, "p_dontcare": 0.65, "theta_ea": 12},
+    "mux-11": {"pop_size": 400, "p_dontcare": 0.65, "beta": 0.35, "nu": 10},
+    "mux-20": {"pop_size": 800, "p_dontcare": 0.65, "beta": 0.35, "nu": 10},
     "maze4": TABULAR,
     "maze6": TABULAR,
 }
@@ -20,10 +19,9 @@ BEST = {
 
 
 def theirs(world, settings, seeds=SEEDS, patience=120):
-    peer = [sys.executable, str(Path(__file__).with_name("peer.py"))]
-    return [
-        json.loads(subprocess.check_output([*peer, json.dumps([world, seed, settings, patience])])) for seed in seeds
-    ]
+    """xcsf keeps state between models, so each run gets a process of its own."""
+    with multiprocessing.Pool(1, maxtasksperchild=1) as pool:
+        return pool.starmap(solve, [(world, seed, settings, patience) for seed in seeds], chunksize=1)
 
 
 def ours(world):

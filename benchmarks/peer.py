@@ -1,10 +1,8 @@
-"""One run of xcsf on a multiplexer or a maze, in a process of its own. Prints trials and CPU seconds to solve as JSON.
+"""One run of xcsf on a multiplexer or a maze: the trials and CPU seconds to solve.
 
 xcsf is GPL, so only the benchmarks call it. Scoring is not timed.
 """
 
-import json
-import sys
 import time
 
 import numpy as np
@@ -101,7 +99,3 @@ def solve(world, seed, settings, patience):
         if run.solved():
             return {"trials": trials, "seconds": seconds, "solved": True}
     return {"trials": trials, "seconds": seconds, "solved": False}
-
-
-if __name__ == "__main__":
-    print(json.dumps(solve(*json.loads(sys.argv[1]))))

@@ -4,6 +4,7 @@ import sys
 from statistics import median
 
 from against_xcsf import BEST, theirs
+from peer import EA, USUAL
 
 SEEDS = range(1000, 1003)
 CHOICES = {
@@ -30,7 +31,9 @@ def tune(world):
     choices = CHOICES | ({} if world.startswith("mux") else {"gamma": (0.71, 0.9), "p_explore": (0.3, 0.6, 0.9)})
     for name, values in choices.items():
         for value in values:
-            if best.get(name) != value and (seconds := cost(world, best | {name: value}, least)) < 0.95 * least:
+            if (EA | USUAL | best).get(name) != value and (
+                seconds := cost(world, best | {name: value}, least)
+            ) < 0.95 * least:
                 best, least = best | {name: value}, seconds
                 print(world, f"{least:.3g} s", best, flush=True)
 

@@ -87,8 +87,9 @@ def recording() -> str:
     ]
     size, length = re.findall(r'viewBox="[^"]*"', shots[0])[0], SECONDS_A_FRAME * len(shots)
     style = f"@keyframes turn {{ 0% {{ opacity: 1 }} {100 / len(shots):.3f}% {{ opacity: 0 }} }}"
+    playing = f"animation: turn {length}s step-end infinite; animation-delay:"
     layers = "".join(
-        f'<g opacity="{int(not place)}" style="animation: turn {length}s step-end {SECONDS_A_FRAME * place}s infinite">{shot}</g>'
+        f'<g opacity="{int(not place)}" style="{playing} {SECONDS_A_FRAME * place}s">{shot}</g>'
         for place, shot in enumerate(shots)
     )
     return f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" {size}><style>{style}</style>{layers}</svg>\n'
