@@ -86,7 +86,7 @@ class Maze:
         for _ in range(50):
             squares = squares[~self.maze.food[squares]]
             squares, steps = self.maze.moves[squares, policy[squares]], steps + len(squares)
-        return steps / len(self.maze.starts) <= 1.02 * self.maze.distances.mean()
+        return self.maze.standard({}).is_met(steps / len(self.maze.starts))
 
 
 def solve(world, seed, settings, patience):

@@ -6,7 +6,7 @@ from statistics import median
 from against_xcsf import BEST, theirs
 from peer import EA, USUAL
 
-SEEDS = range(1000, 1003)
+SEEDS = range(1000, 1005)
 CHOICES = {
     "pop_size": (250, 400, 600, 800, 1200, 2000),
     "p_dontcare": (0.0, 0.33, 0.5, 0.65, 0.8),
