@@ -10,8 +10,8 @@ import numpy as np
 from lcs_tui.core.bits import bits_text, words_for
 from lcs_tui.core.driver import Run
 from lcs_tui.core.errors import InputError
-from lcs_tui.core.events import Events
-from lcs_tui.core.population import TYPED, Population, add, delist, enlist, living
+from lcs_tui.core.events import DELETED, RATED, Event, Events, emit
+from lcs_tui.core.population import TYPED, Population, add, delist, enlist, living, remove
 from lcs_tui.core.records import Array
 from lcs_tui.core.settings import Settings, Value
 from lcs_tui.core.ternary import genome_text, mismatches, to_genome
@@ -54,6 +54,11 @@ class Fit(NamedTuple):
     failing: list[int]
     satisfied: bool
 
+    @classmethod
+    def of(cls, label: str, pattern: str, message: str) -> "Fit":
+        failing = mismatches(pattern, message)
+        return cls(label, pattern, message, failing, not failing)
+
 
 class Learner(ABC):
     """Holds no changing state. Its state is a NamedTuple with `settings`, a `population` and a method `advance`."""
@@ -83,7 +88,7 @@ class Learner(ABC):
     @classmethod
     def objection(cls, interface: Interface) -> str | None:
         """Why it cannot run in such a world, if it cannot."""
-        return None
+        return "it needs a list of actions, and the answers here are strings" if interface.answer_bits else None
 
     @classmethod
     def refusal(cls, interface: Interface) -> str | None:
@@ -136,8 +141,13 @@ class Learner(ABC):
         return RuleSpec((self.vocabulary.parse_condition(condition),), self.vocabulary.parse_action(action))
 
     def write(self, rule: RuleSpec, words: bool) -> tuple[str, str]:
-        (condition,) = rule.patterns
-        return self.vocabulary.describe(condition) if words else condition, self.vocabulary.actions[rule.action]
+        return self.pattern_text(rule.patterns[0], words), self.vocabulary.actions[rule.action]
+
+    def pattern_text(self, pattern: str, words: bool) -> str:
+        return self.vocabulary.describe(pattern) if words else pattern
+
+    def action_name(self, event: Event) -> str:
+        return self.vocabulary.actions[event.action or 0]
 
     def sketch(self, rule: RuleSpec) -> list[Line]:
         pattern = self.situation_pattern(rule)
@@ -156,9 +166,9 @@ class Learner(ABC):
 
     # Editing
 
-    @abstractmethod
     def fresh_numbers(self, settings: Any) -> dict[str, float]:
-        """The numbers of a user's rule that states none."""
+        """The numbers of a user's rule that states none. Any left out are 0."""
+        return {}
 
     def check_numbers(self, numbers: Mapping[str, float], settings: Any) -> None:  # noqa: B027
         """Refuses numbers that are each in range but cannot hold together."""
@@ -168,17 +178,22 @@ class Learner(ABC):
         for name, value in numbers.items():
             state.population.rules[slot][name] = value
 
-    @abstractmethod
-    def withdraw(self, state: Any, slot: int) -> None:
-        """Takes the rule in `slot` out of the cycle under way."""
+    def withdraw(self, state: Any, slot: int) -> None:  # noqa: B027
+        """Takes the rule in `slot` out of the cycle under way, for a learner that keeps slots between phases."""
 
-    @abstractmethod
-    def delete(self, state: Any, run: Run, slot: int) -> None: ...
+    def delete(self, state: Any, run: Run, slot: int) -> None:
+        rule = state.population.rules[slot]
+        emit(run.trace, DELETED, int(rule.id), 0, int(rule.action), float(rule[self.columns[0].name]), 0.0, 0.0, 0.0)
+        self.withdraw(state, slot)
+        remove(state.population, slot)
 
     def make_room(self, state: Any, run: Run) -> None:
         """Deletes rules until the population is within its limit: here those of least worth."""
-        rules, slots = state.population.rules, living(state.population)
-        worst_first = slots[np.lexsort((rules[self.columns[0].name][slots], rules["protected"][slots]))]
+        self._shed(state, run, state.population.rules[self.columns[0].name])
+
+    def _shed(self, state: Any, run: Run, worths: Array) -> None:
+        slots = living(state.population)
+        worst_first = slots[np.lexsort((worths[slots], state.population.rules["protected"][slots]))]
         for slot in worst_first[: max(len(slots) - state.settings.population, 0)].tolist():
             self.delete(state, run, slot)
 
@@ -252,11 +267,12 @@ class Learner(ABC):
     def situation(self, run: Run) -> str:
         return bits_text(run.port.situation, self.interface.bits)
 
+    def situation_text(self, now: Moment, words: bool) -> str:
+        return self.pattern_text(self.situation(now.run), words)
+
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
         """How each condition of `rule` meets what the learner has before it now."""
-        situation = self.situation(now.run)
-        failing = mismatches(rule.patterns[0], situation)
-        return [Fit("condition", rule.patterns[0], situation, failing, not failing)]
+        return [Fit.of("condition", rule.patterns[0], self.situation(now.run))]
 
     def situation_pattern(self, rule: RuleSpec) -> str | None:
         """What `rule` asks of the situation; None if it reads only other messages."""
@@ -266,11 +282,17 @@ class Learner(ABC):
         """Where the rule in `slot` came from, if its parents' bits would not show that."""
         return []
 
-    @abstractmethod
-    def insight(self, now: Moment) -> Insight: ...
+    def insight(self, now: Moment) -> Insight:
+        """Each action's rating in this cycle, as a share of the best, or of half the reward if all are poor."""
+        rated = now.events.of(RATED).entries
+        if not len(rated) or self.interface.answer_bits:
+            return Insight()
+        shares = np.zeros(self.interface.actions)
+        shares[rated["action"]] = np.maximum(rated["a"], 0) / max(rated["a"].max(), self.interface.reward / 2)
+        return Insight(shares)
 
-    @abstractmethod
-    def board(self, now: Moment, words: bool) -> list[Notice]: ...
+    def board(self, now: Moment, words: bool) -> list[Notice]:
+        return [Notice("situation", self.situation_text(now, words), role="accent")]
 
     @abstractmethod
     def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:

@@ -4,23 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lcs_tui.core.events import ACTED, DELETED, RATED, SENSED, WATCHED, Event, Events
+from lcs_tui.core.events import ACTED, DELETED, SENSED, WATCHED, Event, Events
 from lcs_tui.core.learner import Learner, Moment
-from lcs_tui.core.records import Array
 from lcs_tui.core.teacher import WORLD
 from lcs_tui.core.views import Line, count, figure, line, name_rules
 
 MOST_ROWS = 40
-
-
-def ratings(learner: Learner, now: Moment) -> Array | None:
-    """Each action's value in this cycle, as a share of the best, or of half the reward if all are poor."""
-    rated = now.events.of(RATED).entries
-    if not len(rated) or learner.interface.answer_bits:
-        return None
-    shares = np.zeros(learner.interface.actions)
-    shares[rated["action"]] = np.maximum(rated["a"], 0) / max(rated["a"].max(), learner.interface.reward / 2)
-    return shares
 
 
 def bar(share: float, width: int = 8) -> str:
@@ -28,18 +17,13 @@ def bar(share: float, width: int = 8) -> str:
     return ("━" * (halves // 2) + "╸" * (halves % 2)).ljust(width, "·")
 
 
-def situation_text(learner: Learner, now: Moment, words: bool) -> str:
-    bits = learner.situation(now.run)
-    return learner.vocabulary.describe(bits) if words else bits
-
-
 def explain_sensing(learner: Learner, now: Moment, events: Events, words: bool) -> str:
     start = "A new trial starts. " if events.of(SENSED).last()["new_trial"] else ""
-    return f"{start}The detectors report {situation_text(learner, now, words)}."
+    return f"{start}The detectors report {learner.situation_text(now, words)}."
 
 
 def explain_watching(learner: Learner, events: Events) -> str:
-    moves = [learner.vocabulary.actions[each.action or 0] for each in events.of(WATCHED).all()]
+    moves = [learner.action_name(each) for each in events.of(WATCHED).all()]
     return f"This move is not its own: it watches {moves[0]} being played, and will learn from that." if moves else ""
 
 

@@ -9,8 +9,8 @@ from abc import abstractmethod
 from typing import Any
 
 from lcs_tui.core.errors import InputError, quote
+from lcs_tui.core.events import Event
 from lcs_tui.core.learner import Fit, Learner, Moment, RuleSpec
-from lcs_tui.core.ternary import mismatches
 from lcs_tui.core.vocabulary import Field, Vocabulary
 
 
@@ -56,10 +56,12 @@ class WithRegister(Learner):
         written = self.wide.describe(condition) if words else f"{condition[:bits]} {condition[bits:]}"
         return written, self.actions[rule.action]
 
+    def action_name(self, event: Event) -> str:
+        return self.actions[event.action or 0]
+
     def situation_pattern(self, rule: RuleSpec) -> str:
         return rule.patterns[0][: self.interface.bits]
 
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
         message = self.situation(now.run) + list(self.wide.fields[-1].labels)[self.register(now.state)]
-        failing = mismatches(rule.patterns[0], message)
-        return [Fit("condition", rule.patterns[0], message, failing, not failing)]
+        return [Fit.of("condition", rule.patterns[0], message)]

@@ -15,7 +15,6 @@ from lcs_tui.core.sets import check_set, listed, new_set
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import require, require_within
 from lcs_tui.core.views import Column, Line, count, figure, line, name_rules, sentence
-from lcs_tui.core.world import Interface
 from lcs_tui.learners import narration
 from lcs_tui.learners.animat import voting, zcs
 from lcs_tui.learners.animat.qcs import QcsSettings, QcsState
@@ -23,7 +22,6 @@ from lcs_tui.learners.animat.voting import AnimatRule, Assembly, Decision, Suppo
 from lcs_tui.learners.animat.zcs import DREW, POURED, Treasury, ZcsSettings, ZcsState
 from lcs_tui.learners.genetics import new_nursery
 from lcs_tui.learners.narration import explain_deletions
-from lcs_tui.learners.xcs.learner import Xcs
 from lcs_tui.learners.xcs.narration import XcsNarrator
 
 EXPERIENCE = Column("experience", "exp", "How often it has been in an action set that learnt.", (0, 1e15), whole=True)
@@ -35,10 +33,6 @@ class Animat(XcsNarrator):
     ranking = "strength"
     pooling: ClassVar[str]
     """How the strengths of an action's advocates make its value."""
-
-    @classmethod
-    def objection(cls, interface: Interface) -> str | None:
-        return Xcs.objection(interface)
 
     def _parts(self, room: int) -> tuple[Population, Assembly]:
         population = new_population(AnimatRule, room, self.width)
@@ -71,12 +65,12 @@ class Animat(XcsNarrator):
         chosen = events.of(CHOSE).last()
         how = self._explain_lot(events) if chosen["at_random"] else "The strongest"
         return (
-            f"{how} among {count(chosen['among'], 'action')} is {self._action(chosen)}, at strength "
+            f"{how} among {count(chosen['among'], 'action')} is {self.action_name(chosen)}, at strength "
             f"{figure(chosen['value'])}. The action set is {name_rules(events.of(WON).rules)}."
         )
 
     def _tell_value(self, action: Event, role: str) -> Line:
-        value = f"{self._action(action)} has strength {figure(action['value'])}"
+        value = f"{self.action_name(action)} has strength {figure(action['value'])}"
         return line((value, role), (f", the {self.pooling} of" * (action["rules"] > 1), "dim"))
 
     def _tell_vote(self, vote: Event, action: Event) -> str:
@@ -189,7 +183,7 @@ class Zcs(Animat):
     def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
         if phase == "match":
             matched, covered = len(events.of(kinds.MATCHED)), events.of(kinds.COVERED).all()
-            told = f"The match set has {count(matched, 'rule')} for {narration.situation_text(self, now, words)}."
+            told = f"The match set has {count(matched, 'rule')} for {self.situation_text(now, words)}."
             for rule in covered:
                 told += (
                     f" It was weak, so covering made rule {rule.rule} at the mean strength, {figure(rule['change'])}."

@@ -145,9 +145,6 @@ class Echo(EchoNarrator):
         super().set_numbers(state, slot, numbers)
         creature.lineage = creature.lineage or creature.id
 
-    def withdraw(self, state: EchoState, slot: int) -> None:
-        """No phase leaves a creature with unfinished business."""
-
     def delete(self, state: EchoState, run: Run, slot: int) -> None:
         economy.delete(state, run, slot)
 

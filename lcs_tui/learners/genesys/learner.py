@@ -1,19 +1,18 @@
 """Genesys as the rest of the program sees it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from lcs_tui.core.bits import new_bits
 from lcs_tui.core.driver import Run
-from lcs_tui.core.events import DELETED, DRAWN, SENSED, Event, Events, emit
+from lcs_tui.core.events import DRAWN, SENSED, Event, Events
 from lcs_tui.core.learner import Moment, Preset
-from lcs_tui.core.population import new_population, remove
+from lcs_tui.core.population import new_population
 from lcs_tui.core.sets import new_set
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import require, require_within
-from lcs_tui.core.views import Column, Insight, Line, Notice, count, figure, line
+from lcs_tui.core.views import Column, Line, Notice, count, figure, line
 from lcs_tui.core.vocabulary import Field
 from lcs_tui.core.world import Interface
 from lcs_tui.learners import narration
@@ -95,20 +94,9 @@ class Genesys(WithRegister):
         require_within(state.stock.parents, 0, room + 1, "number of parents")
         require(np.abs(state.results["reward"]) <= -UNSCORED, "score")
 
-    def fresh_numbers(self, settings: Any) -> dict[str, float]:
-        return {}
-
     def set_numbers(self, state: GenesysState, slot: int, numbers: Mapping[str, float]) -> None:
         super().set_numbers(state, slot, numbers)
         state.stock.has_best = True  # what a user writes should get to mate
-
-    def withdraw(self, state: GenesysState, slot: int) -> None:
-        """A walk keeps a rule's choice, never its slot."""
-
-    def delete(self, state: GenesysState, run: Run, slot: int) -> None:
-        rule = state.population.rules[slot]
-        emit(run.trace, DELETED, int(rule.id), 0, int(rule.action), float(rule.earned), 0.0, 0.0, 0.0)
-        remove(state.population, slot)
 
     def register(self, state: GenesysState) -> int:
         return int(state.walk.gene) >> self.interface.bits
@@ -118,15 +106,12 @@ class Genesys(WithRegister):
         on_stage = run.clock.frozen or (program == BEST and state.population.census.rules)
         return 0 if on_stage else max(int(state.settings.population) - program, 1)
 
-    def insight(self, now: Moment) -> Insight:
-        return Insight()
-
     def _choice(self, followed: Event) -> str:
-        return "nothing" if followed.action is None else self.actions[followed.action]
+        return "nothing" if followed.action is None else self.action_name(followed)
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
         state, walk, best = now.state, now.state.walk, now.state.results[BEST]
-        notices = [Notice("situation", narration.situation_text(self, now, words), role="accent")]
+        notices = super().board(now, words)
         program = walk.program
         for followed in now.events.of(FOLLOWED).all():
             source, program = f"← rule {followed.rule}" * bool(followed.rule), followed["program"]
@@ -180,7 +165,7 @@ class Genesys(WithRegister):
         if not len(now.events.of(FOLLOWED)):
             return "No program has been consulted."
         followed = now.events.of(FOLLOWED).last()
-        where = f"is in state {followed['state']:.0f} and senses {narration.situation_text(self, now, words)}"
+        where = f"is in state {followed['state']:.0f} and senses {self.situation_text(now, words)}"
         source = f"rule {followed.rule}" if followed.rule else "its gene"
         verdict = "no rule fits" if followed.action is None else f"{source} says {self._choice(followed)}"
         return f"{_name(followed['program'])} {where}: {verdict}."
@@ -202,7 +187,7 @@ class Genesys(WithRegister):
         for moment in reversed(moments):
             for followed in moment.events.of(FOLLOWED).all():
                 source = f"rule {followed.rule}" if followed.rule else _name(followed["program"]).lower()
-                seen = f"{narration.situation_text(self, moment, words)}, state {followed['state']:.0f}"
+                seen = f"{self.situation_text(moment, words)}, state {followed['state']:.0f}"
                 text, when = f"{seen} → {self._choice(followed)}", f"  cycle {followed.cycle:,}"
                 lines.append(line("← ", (f"{source}  ", "strong"), text, (when, "dim"), rule=followed.rule))
             if moment.events.of(SENSED).total:

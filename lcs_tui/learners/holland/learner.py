@@ -15,6 +15,7 @@ from lcs_tui.core.sets import check_set, listed, new_set
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import constant, require, require_within
 from lcs_tui.core.views import Column
+from lcs_tui.core.world import Interface
 from lcs_tui.learners.genetics import new_nursery
 from lcs_tui.learners.holland import cycle, economy
 from lcs_tui.learners.holland.board import MOST_MESSAGES, TAG, check_board, new_board, pin
@@ -47,6 +48,11 @@ class Holland(HollandNarrator):
         Column("specificity", "spec", "The share of its conditions' positions, tags included, that are not #."),
         Column("wins", "wins", "How many auctions it has won.", (0, 1e15), whole=True),
     )
+
+    @classmethod
+    def objection(cls, interface: Interface) -> str | None:
+        """A message can carry any answer."""
+        return None
 
     def defaults(self) -> dict[str, Value]:
         world = self.interface

@@ -6,7 +6,7 @@ import numpy as np
 
 from lcs_tui.core import events as kinds
 from lcs_tui.core.bits import bits_text
-from lcs_tui.core.events import BID, CHOSE, PAID, POSTED, READ, WON, Event, Events
+from lcs_tui.core.events import BID, CHOSE, PAID, POSTED, READ, WON, Events
 from lcs_tui.core.learner import Fit, Moment, RuleSpec
 from lcs_tui.core.ternary import mismatches
 from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules, sentence
@@ -24,11 +24,8 @@ class HollandNarrator(HollandNotation):
     def _messages(self, board: Board) -> list[str]:
         return [bits_text(message, self.width) for message in board.messages[: board.filled.count]]
 
-    def _action(self, event: Event) -> str:
-        return self.vocabulary.actions[event.action or 0]
-
     def insight(self, now: Moment) -> Insight:
-        return Insight(narration.ratings(self, now), passes(now.state.chains))
+        return Insight(super().insight(now).ratings, passes(now.state.chains))
 
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
         messages = self._messages(now.state.board)
@@ -105,7 +102,7 @@ class HollandNarrator(HollandNotation):
     def _merging(self, events: Events) -> list[str]:
         return [
             f"The OR of {count(merged['messages'], 'message')} to the effectors is "
-            + (f"{self._action(merged)}." if merged["legal"] else "no legal action, so only a first winner counts.")
+            + (f"{self.action_name(merged)}." if merged["legal"] else "no legal action, so only a first winner counts.")
             for merged in events.of(kinds.MERGED).all()
         ]
 
@@ -122,7 +119,7 @@ class HollandNarrator(HollandNotation):
             at_random = "on the highest bids after noise" if settings.bid_noise else "by lottery, weighted by bids"
             how = at_random if chose["at_random"] else "on the highest bids"
             lines.append(
-                line(("effectors", "accent"), f" took {self._action(chose)} {how}: {figure(chose['value'])} in all")
+                line(("effectors", "accent"), f" took {self.action_name(chose)} {how}: {figure(chose['value'])} in all")
             )
         seen: set[tuple[int, int]] = set()
         for event in posted[:6]:

@@ -14,8 +14,7 @@ from lcs_tui.core.records import Array
 from lcs_tui.core.sets import check_set, new_set
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import constant, require, require_within
-from lcs_tui.core.views import Column, Insight, Line, Notice, count, figure, line
-from lcs_tui.core.world import Interface
+from lcs_tui.core.views import Column, Line, Notice, count, figure, line
 from lcs_tui.learners import narration
 from lcs_tui.learners.genetics import new_nursery
 from lcs_tui.learners.league import MOST_ENTRANTS
@@ -50,10 +49,6 @@ class Ls1(Learner):
         Column("mean", "mean", "Its set's mean reward a trial in the last contest.", (-1e18, 1e18)),
         Column("uses", "uses", "How many cycles it has decided.", (0, 1e15), whole=True),
     )
-
-    @classmethod
-    def objection(cls, interface: Interface) -> str | None:
-        return "it needs a list of actions, and the answers here are strings" if interface.answer_bits else None
 
     def defaults(self) -> dict[str, Value]:
         return {"wildcards": round(max(0.5, 1 - 3 / self.width), 3)}
@@ -102,22 +97,16 @@ class Ls1(Learner):
 
     def make_room(self, state: Ls1State, run: Run) -> None:
         """The last sets give up their rules first."""
-        rules, slots = state.population.rules, living(state.population)
-        last_first = slots[np.lexsort((-rules["set"][slots], rules["protected"][slots]))]
-        for slot in last_first[: max(len(slots) - state.settings.population, 0)].tolist():
-            self.delete(state, run, slot)
+        self._shed(state, run, -state.population.rules["set"])
 
     def dying(self, state: Ls1State, slots: Array) -> Array:
         return np.asarray(state.population.rules["set"][slots] > state.settings.sets)
-
-    def insight(self, now: Moment) -> Insight:
-        return Insight()
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
         contest, playing = now.state.contest, _playing(now)
         sizes = np.bincount(now.state.population.rules["set"], minlength=MOST_ENTRANTS + 2)
         notices = [
-            Notice("situation", narration.situation_text(self, now, words), role="accent"),
+            *super().board(now, words),
             Notice("", f"generation {contest.generation + 1:,} · set {playing} plays"),
         ]
         for number in range(1, contest.entrants + 1):
@@ -174,4 +163,4 @@ class Ls1(Learner):
             lines.append(
                 line(lead, (f"rule {rule}  ", "strong"), narration.rule_text(self, now, rule, words), rule=rule)
             )
-        return [*lines, line("← ", ("the detectors  ", "accent"), narration.situation_text(self, now, words))]
+        return [*lines, line("← ", ("the detectors  ", "accent"), self.situation_text(now, words))]

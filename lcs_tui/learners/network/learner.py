@@ -15,7 +15,7 @@ from lcs_tui.core.population import Population, living, new_population
 from lcs_tui.core.records import Array
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import constant, require_within
-from lcs_tui.core.ternary import genome_text, mismatches, to_genome
+from lcs_tui.core.ternary import genome_text, to_genome
 from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules
 from lcs_tui.core.vocabulary import ANYTHING, parse_pattern
 from lcs_tui.core.world import Interface
@@ -182,9 +182,8 @@ class Network(Xcs):
         return None
 
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
-        reading = self._reading(now, self.numbers[rule.patterns[1]])
-        failing = mismatches(rule.patterns[0], reading)
-        return [Fit(rule.patterns[1], rule.patterns[0], reading, failing, not failing)]
+        pattern, system = rule.patterns
+        return [Fit.of(system, pattern, self._reading(now, self.numbers[system]))]
 
     def insight(self, now: Moment) -> Insight:
         return super().insight(now._replace(events=_of_system(now.events, len(self.systems) - 1)))
@@ -202,7 +201,7 @@ class Network(Xcs):
             row = " " * starts[home] + (self._reading(now, number) if number in consulted else "·" * len(system.inputs))
             for chosen in _of_system(now.events, number).of(CHOSE).all():
                 arrow = f"{row} ".ljust(starts[boards.index(system.posts)] - 2, "─")
-                row = f"{arrow}▸ {self._action(chosen)}" + " ?" * int(chosen["at_random"])
+                row = f"{arrow}▸ {self.action_name(chosen)}" + " ?" * int(chosen["at_random"])
             busy = consulted[-1:] == [number] and now.run.clock.phase > 0
             notices.append(Notice(system.name, row, role="winning" if busy else "accent"))
         return notices

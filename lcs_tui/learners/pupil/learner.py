@@ -15,7 +15,7 @@ from lcs_tui.core.population import living, new_population
 from lcs_tui.core.sets import check_set, exclude, new_set
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import constant, require, require_within
-from lcs_tui.core.views import Column, Insight, Line, Notice, count, figure, line, name_rules
+from lcs_tui.core.views import Column, Line, Notice, count, figure, line, name_rules
 from lcs_tui.core.vocabulary import parse_pattern
 from lcs_tui.core.world import Interface
 from lcs_tui.learners import narration
@@ -91,8 +91,7 @@ class Pupil(Learner):
         return ("#" * (action // 2) + str(action % 2)).ljust(self.interface.answer_bits, "#")
 
     def write(self, rule: RuleSpec, words: bool) -> tuple[str, str]:
-        (condition,) = rule.patterns
-        return self.vocabulary.describe(condition) if words else condition, self._wish_text(rule.action)
+        return self.pattern_text(rule.patterns[0], words), self._wish_text(rule.action)
 
     def plain_action(self) -> str:
         return self._wish_text(1)
@@ -109,13 +108,10 @@ class Pupil(Learner):
     def delete(self, state: PupilState, run: Run, slot: int) -> None:
         credit.delete(state, run, slot)
 
-    def insight(self, now: Moment) -> Insight:
-        return Insight()
-
     def board(self, now: Moment, words: bool) -> list[Notice]:
-        notices = [Notice("problem", narration.situation_text(self, now, words), role="accent")]
+        notices = [Notice("problem", self.situation_text(now, words), role="accent")]
         for composed in now.events.of(COMPOSED).all():
-            answer = self.vocabulary.actions[composed.action or 0]
+            answer = self.action_name(composed)
             notices.append(Notice("answer", answer, f"expects {figure(round(composed['expected'], 1))}", "winning"))
         for rated in now.events.of(RATED).all():
             voters = now.events.of(VOTED).where(action=rated.action or 0).rules
@@ -136,7 +132,7 @@ class Pupil(Learner):
 
     def _explain_answer(self, composed: Event) -> str:
         trying = f", changing bit {composed['changed']:.0f}, of which it is least sure" * bool(composed["changed"])
-        answer = self.vocabulary.actions[composed.action or 0]
+        answer = self.action_name(composed)
         return f"It answers {answer}{trying}, and expects a grade of {figure(round(composed['expected'], 1))}."
 
     def _explain_grade(self, compared: Event) -> str:

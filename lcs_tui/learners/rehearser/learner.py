@@ -50,9 +50,8 @@ class Rehearser(RehearserNarrator):
 
     @classmethod
     def objection(cls, interface: Interface) -> str | None:
-        if interface.answer_bits:
-            return "it needs a list of actions, and the answers here are strings"
-        return "it needs each action's reward at once, and here it comes later" if interface.delayed else None
+        late = "it needs each action's reward at once, and here it comes later" if interface.delayed else None
+        return super().objection(interface) or late
 
     def defaults(self) -> dict[str, Value]:
         world = self.interface
@@ -109,9 +108,6 @@ class Rehearser(RehearserNarrator):
     def set_numbers(self, state: RehearserState, slot: int, numbers: Mapping[str, float]) -> None:
         super().set_numbers(state, slot, numbers)
         state.agenda.edited = True
-
-    def withdraw(self, state: RehearserState, slot: int) -> None:
-        """Nothing reads the match set after the vote."""
 
     def delete(self, state: RehearserState, run: Run, slot: int) -> None:
         upkeep.retire(state.bench.memory, state.population, run, slot)

@@ -7,7 +7,7 @@ import numpy as np
 from lcs_tui.core.events import CHOSE, DELETED, MATCHED, RATED, VOTED, Event, Events
 from lcs_tui.core.learner import Learner, Moment, RuleSpec
 from lcs_tui.core.records import Array
-from lcs_tui.core.views import Insight, Line, Notice, count, line, name_rules
+from lcs_tui.core.views import Line, Notice, count, line, name_rules
 from lcs_tui.learners import narration
 from lcs_tui.learners.rehearser.evidence import DOUBLING
 from lcs_tui.learners.rehearser.state import (
@@ -63,11 +63,8 @@ class RehearserNarrator(Learner):
         ballots = zip(rated.all(), chances(rated.entries["a"]).tolist() if len(rated) else [], strict=True)
         return sorted(ballots, key=lambda ballot: -ballot[1])
 
-    def insight(self, now: Moment) -> Insight:
-        return Insight(narration.ratings(self, now))
-
     def board(self, now: Moment, words: bool) -> list[Notice]:
-        notices = [Notice("situation", narration.situation_text(self, now, words), "", "accent")]
+        notices = super().board(now, words)
         drafting, chosen = len(now.events.of(RECALLED)), now.events.of(CHOSE).entries["action"]
         for rated, chance in self._ballots(now)[: 0 if drafting else narration.MOST_ROWS]:
             voters, won = now.events.of(VOTED).where(action=rated.action or 0).rules, rated.action in chosen

@@ -5,7 +5,7 @@ import numpy as np
 from lcs_tui.core.events import Event, Events
 from lcs_tui.core.learner import Moment
 from lcs_tui.core.population import living
-from lcs_tui.core.views import Insight, Notice
+from lcs_tui.core.views import Notice
 from lcs_tui.learners.narration import MOST_ROWS, bar, rule_text
 from lcs_tui.learners.scribe.portrait import ScribePortrait
 from lcs_tui.learners.scribe.state import (
@@ -31,9 +31,6 @@ def odds(picked: Event) -> str:
 
 
 class ScribeBoard(ScribePortrait):
-    def insight(self, now: Moment) -> Insight:
-        return Insight()
-
     def board(self, now: Moment, words: bool) -> list[Notice]:
         work, tape = now.state.work, now.state.tape[: now.state.work.end].tolist()
         said, heard = self.alphabet.from_word(work.said), self.alphabet.from_word(work.heard)[::-1]

@@ -162,4 +162,4 @@ class ScribeNarrator(ScribeBoard):
             for rival in [each for each in tickets if each.rule != pick.rule][:RIVALS]:
                 text = f"  lost: rule {rival.rule}  {rule_text(self, now, rival.rule, words)}  {rival['chance']:.0%}"
                 lines.append(line((text, "dim"), rule=rival.rule))
-        return [*lines, line(), line("← ", ("the problem  ", "accent"), narration.situation_text(self, now, words))]
+        return [*lines, line(), line("← ", ("the problem  ", "accent"), self.situation_text(now, words))]

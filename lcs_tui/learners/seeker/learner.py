@@ -102,7 +102,7 @@ class Seeker(SeekerNarrator):
         return RuleSpec((pattern, effect), self.vocabulary.parse_action(name))
 
     def write(self, rule: RuleSpec, words: bool) -> tuple[str, str]:
-        condition, result = (self.vocabulary.describe(pattern) if words else pattern for pattern in rule.patterns)
+        condition, result = (self.pattern_text(pattern, words) for pattern in rule.patterns)
         action = GOAL if rule.negated else self.vocabulary.actions[rule.action]
         return condition, action + f" gives {result}" * (set(rule.patterns[1]) != {"#"})
 

@@ -14,16 +14,13 @@ from lcs_tui.learners.seeker.state import CONFIRMED, FELL_BACK, FORESAW, LINKED,
 
 
 class SeekerNarrator(Learner):
-    def _action(self, event: Event) -> str:
-        return self.vocabulary.actions[event.action or 0]
-
     def _pattern(self, now: Moment, rule: int | None) -> str | None:
         slots = np.flatnonzero(now.state.population.rules["id"] == rule)
         return self.patterns(now.state.population.genomes[slots[0]])[0] if len(slots) else None
 
     def _goal(self, now: Moment, rule: int | None, words: bool) -> str:
         pattern = self._pattern(now, rule)
-        return f"goal {rule}" + (f" ({self.vocabulary.describe(pattern) if words else pattern})" if pattern else "")
+        return f"goal {rule}" + (f" ({self.pattern_text(pattern, words)})" if pattern else "")
 
     def _futures(self, now: Moment) -> dict[str, Event]:
         """The best future behind the leading action, and the worst behind any."""
@@ -37,7 +34,7 @@ class SeekerNarrator(Learner):
 
     def insight(self, now: Moment) -> Insight:
         futures = {label: self._pattern(now, each.rule) for label, each in self._futures(now).items()}
-        return Insight(narration.ratings(self, now), futures={label: each for label, each in futures.items() if each})
+        return Insight(super().insight(now).ratings, futures={label: each for label, each in futures.items() if each})
 
     def _how(self, events: Events) -> str:
         if len(events.of(kinds.WATCHED)):
@@ -48,18 +45,18 @@ class SeekerNarrator(Learner):
         return "seeking a goal" if not len(fallen) else "by its rules" if fallen.last()["by_rules"] else "by lot"
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
-        notices = [Notice("situation", narration.situation_text(self, now, words), role="accent")]
+        notices = super().board(now, words)
         for chosen in now.events.of(CHOSE, kinds.WATCHED).all():
-            notices.append(Notice("takes", f"{self._action(chosen)}, {self._how(now.events)}", role="winning"))
+            notices.append(Notice("takes", f"{self.action_name(chosen)}, {self._how(now.events)}", role="winning"))
         for label, future in self._futures(now).items():
-            pattern = self._pattern(now, future.rule) or ""
-            text = self.vocabulary.describe(pattern) if words and pattern else pattern
+            pattern = self._pattern(now, future.rule)
+            text = self.pattern_text(pattern, words) if pattern else ""
             note = f"← goal {future.rule}, {count(future['steps'] + 1, 'step')} off"
             notices.append(Notice(label, text, note, "good" if future["weight"] > 0 else "bad"))
         rated = sorted(now.events.of(RATED).all(), key=lambda each: -each["value"])[: narration.MOST_ROWS]
         for each in rated:
             text = f"{narration.bar(each['value'] / max(rated[0]['value'], 1e-300))} {figure(each['value']):>6}"
-            notices.append(Notice(f"  {self._action(each)}", text, f"← {count(each['rules'], 'future')}"))
+            notices.append(Notice(f"  {self.action_name(each)}", text, f"← {count(each['rules'], 'future')}"))
         return notices
 
     def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
@@ -80,14 +77,14 @@ class SeekerNarrator(Learner):
         best = sorted(events.of(RATED).all(), key=lambda rated: -rated["value"])
         if not best:
             return "It remembers no future that is still within reach."
-        values = ", ".join(f"{self._action(rated)} {figure(rated['value'])}" for rated in best[:3])
+        values = ", ".join(f"{self.action_name(rated)} {figure(rated['value'])}" for rated in best[:3])
         reachable = count(len(np.unique(events.of(FORESAW).rules)), "goal")
         return f"Within reach: {reachable}. Adding up their rewards, the nearer weighing more, the best are {values}."
 
     def _explain_choice(self, now: Moment, words: bool) -> str:
         if watched := narration.explain_watching(self, now.events):
             return watched
-        action, futures = self._action(now.events.of(CHOSE).last()), self._futures(now)
+        action, futures = self.action_name(now.events.of(CHOSE).last()), self._futures(now)
         if self._how(now.events) == "exploring":
             return f"Exploring: a random pick is {action}."
         for fallen in now.events.of(FELL_BACK).all():
@@ -152,7 +149,7 @@ class SeekerNarrator(Learner):
         for each in rated[:12]:
             role = "winning" if each.action in chosen else "strong"
             lines.append(
-                line((f"{self._action(each)} is worth {figure(each['value'])}", role), (", the sum of", "dim"))
+                line((f"{self.action_name(each)} is worth {figure(each['value'])}", role), (", the sum of", "dim"))
             )
             lines += self._future_lines(now, each.action or 0, words)
         return lines + and_more(rated[:12], len(rated), "action")

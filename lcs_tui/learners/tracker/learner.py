@@ -8,9 +8,9 @@ import numpy as np
 from lcs_tui.core.bits import new_bits
 from lcs_tui.core.driver import Run
 from lcs_tui.core.errors import InputError
-from lcs_tui.core.events import CHOSE, DELETED, RATED, UPDATED, Event, Events, emit
+from lcs_tui.core.events import CHOSE, RATED, UPDATED, Event, Events
 from lcs_tui.core.learner import Learner, Moment, RuleSpec
-from lcs_tui.core.population import Population, living, new_population, remove
+from lcs_tui.core.population import Population, living, new_population
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import check_set, exclude, new_set
 from lcs_tui.core.settings import Settings, Value
@@ -89,12 +89,6 @@ class Tracker(Learner):
         if state.choice.slot == slot:
             state.choice.slot = -1
 
-    def delete(self, state: TrackerState, run: Run, slot: int) -> None:
-        sniff = state.population.rules[slot]
-        emit(run.trace, DELETED, int(sniff.id), 0, int(sniff.action), float(sniff.ratio), 0.0, 0.0, 0.0)
-        self.withdraw(state, slot)
-        remove(state.population, slot)
-
     def insight(self, now: Moment) -> Insight:
         # Its liking for a sniff does not end when that sniff fails here, so this comes from the rules.
         sniffs, ratings = now.state.population.rules, np.zeros(self.interface.actions)
@@ -108,9 +102,9 @@ class Tracker(Learner):
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
         offered = f"{count(now.run.port.legal.sum(), 'sniff')} on offer"
-        notices = [Notice("situation", narration.situation_text(self, now, words), offered, "accent")]
+        notices = [Notice("situation", self.situation_text(now, words), offered, "accent")]
         for place, rated in enumerate(self._ranking(now, narration.MOST_ROWS)):
-            source = f"{' ' if place else '★'} {self.vocabulary.actions[rated.action or 0]}"
+            source = f"{' ' if place else '★'} {self.action_name(rated)}"
             text = f"{narration.bar(rated['value'])} {record(rated)}"
             notices.append(Notice(source, text, f"← rule {rated.rule}", "plain" if place else "winning"))
         return notices
@@ -126,7 +120,7 @@ class Tracker(Learner):
         update = events.of(UPDATED).last()
         tries = round(1 / update["rate"])
         return (
-            f"Sniff {self.vocabulary.actions[update.action or 0]} {'hit' if update['target'] else 'missed'}: its ratio "
+            f"Sniff {self.action_name(update)} {'hit' if update['target'] else 'missed'}: its ratio "
             f"is now {figure(update['after'])} = {count(round(update['after'] * tries), 'success', 'successes')} ÷ "
             f"{count(tries, 'try', 'tries')}."
         )
@@ -137,7 +131,7 @@ class Tracker(Learner):
         chosen, (best,) = now.events.of(CHOSE).last(), self._ranking(now, 1)
         ratio = f"ratio {figure(best['value'])} ({record(best)})" if best["weight"] else "untried"
         tie = f", drawn by lot from {chosen['among']:,.0f} that tie" if chosen["at_random"] else ""
-        name = self.vocabulary.actions[best.action or 0]
+        name = self.action_name(best)
         return f"Sniff {name} ranks first of {len(now.events.of(RATED)):,}: {ratio}{tie}."
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:

@@ -50,10 +50,6 @@ class Xcs(XcsNarrator):
     )
 
     @classmethod
-    def objection(cls, interface: Interface) -> str | None:
-        return "it needs a list of actions, and the answers here are strings" if interface.answer_bits else None
-
-    @classmethod
     def shaped(cls, interface: Interface, settings: Mapping[str, Value]) -> Learner:
         from lcs_tui.learners.xcs.remembering import RememberingXcs  # which extends this class
 

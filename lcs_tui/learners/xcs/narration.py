@@ -5,21 +5,15 @@ from collections.abc import Sequence
 from lcs_tui.core import events as kinds
 from lcs_tui.core.events import CHOSE, RATED, VOTED, WON, Event, Events
 from lcs_tui.core.learner import Learner, Moment
-from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules, sentence
+from lcs_tui.core.views import Line, Notice, count, figure, line, name_rules, sentence
 from lcs_tui.learners import narration
 from lcs_tui.learners.narration import MOST_ROWS, and_more, bar, explain_deletions, rule_text
 from lcs_tui.learners.xcs.surprise import explain_surprise, surprises
 
 
 class XcsNarrator(Learner):
-    def _action(self, event: Event) -> str:
-        return self.vocabulary.actions[event.action or 0]
-
-    def insight(self, now: Moment) -> Insight:
-        return Insight(narration.ratings(self, now))
-
     def board(self, now: Moment, words: bool) -> list[Notice]:
-        notices = [Notice("situation", narration.situation_text(self, now, words), role="accent")]
+        notices = super().board(now, words)
         notices += surprises(now.events)
         matched, winners, chosen = (
             now.events.of(kinds.MATCHED).rules,
@@ -34,7 +28,7 @@ class XcsNarrator(Learner):
         for rated in sorted(now.events.of(RATED).largest(MOST_ROWS), key=lambda each: -each["value"]):
             taken = len(chosen.where(action=rated.action or 0))
             text = f"{bar(rated['value'] / self.interface.reward)} {figure(rated['value']):>6}"
-            source = f"{'★' if taken else ' '} {self._action(rated)}"
+            source = f"{'★' if taken else ' '} {self.action_name(rated)}"
             notices.append(Notice(source, text, f"← {count(rated['rules'], 'rule')}", "winning" if taken else "plain"))
         return notices
 
@@ -43,7 +37,7 @@ class XcsNarrator(Learner):
             return narration.explain_sensing(self, now, events, words)
         if phase == "match":
             matched, covered = len(events.of(kinds.MATCHED)), events.of(kinds.COVERED).rules
-            told = f"The match set has {count(matched, 'rule')} for {narration.situation_text(self, now, words)}."
+            told = f"The match set has {count(matched, 'rule')} for {self.situation_text(now, words)}."
             if len(covered):
                 told += f" Covering made {name_rules(covered)} for actions that had no advocate."
             return told + explain_deletions(events)
@@ -60,9 +54,9 @@ class XcsNarrator(Learner):
         if not best:
             return "No rule advocates a legal action, so nothing is predicted."
         first, weight = best[0], best[0]["weight"]
-        rest = ", ".join(f"{self._action(rated)} predicts {figure(rated['value'])}" for rated in best[1:3])
+        rest = ", ".join(f"{self.action_name(rated)} predicts {figure(rated['value'])}" for rated in best[1:3])
         return (
-            f"Action {self._action(first)} predicts {figure(first['value'])} = Σ prediction × fitness "
+            f"Action {self.action_name(first)} predicts {figure(first['value'])} = Σ prediction × fitness "
             f"{figure(first['value'] * weight)} ÷ Σ fitness {figure(weight)}, over {count(first['rules'], 'rule')}"
             + (f"; {rest}." if rest else ".")
         )
@@ -73,7 +67,7 @@ class XcsNarrator(Learner):
         chosen = events.of(CHOSE).last()
         how = "Exploring: a random pick" if chosen["at_random"] else "The best prediction"
         return (
-            f"{how} among {count(chosen['among'], 'action')} is {self._action(chosen)}, at {figure(chosen['value'])}. "
+            f"{how} among {count(chosen['among'], 'action')} is {self.action_name(chosen)}, at {figure(chosen['value'])}. "
             f"The action set is {name_rules(events.of(WON).rules)}."
         )
 
@@ -123,7 +117,7 @@ class XcsNarrator(Learner):
         return sentence(f"{'; '.join(pairs)}: {', '.join(fates)}.") + explain_deletions(events)
 
     def _tell_value(self, action: Event, role: str) -> Line:
-        value = f"{self._action(action)} predicts {figure(action['value'])}"
+        value = f"{self.action_name(action)} predicts {figure(action['value'])}"
         return line((value, role), (", the mean by fitness of", "dim"))
 
     def _tell_vote(self, vote: Event, action: Event) -> str:
@@ -144,4 +138,4 @@ class XcsNarrator(Learner):
                 lines.append(line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (numbers, "dim"), rule=vote.rule))
             lines += and_more(votes, int(action["rules"]), "rule", "  ")
         lines += and_more(rated[:12], len(rated), "action")
-        return [*lines, line("← ", ("the detectors  ", "accent"), narration.situation_text(self, now, words))]
+        return [*lines, line("← ", ("the detectors  ", "accent"), self.situation_text(now, words))]

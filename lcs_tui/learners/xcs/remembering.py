@@ -9,7 +9,7 @@ import numpy as np
 from lcs_tui.core.bits import new_bits, words_for
 from lcs_tui.core.driver import Run
 from lcs_tui.core.errors import InputError
-from lcs_tui.core.events import SENSED, WON, Event, Events
+from lcs_tui.core.events import SENSED, WON, Events
 from lcs_tui.core.learner import MOST_RULES, Moment, Preset
 from lcs_tui.core.records import Array
 from lcs_tui.core.settings import Value
@@ -17,7 +17,6 @@ from lcs_tui.core.state import require_within
 from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules
 from lcs_tui.core.vocabulary import BitStrings, Field
 from lcs_tui.core.world import Interface
-from lcs_tui.learners import narration
 from lcs_tui.learners.registers import WithRegister
 from lcs_tui.learners.xcs.learner import Xcs
 from lcs_tui.learners.xcs.register import LONGEST_STRETCH, LOOKED_BACK, WROTE, Register, RegisterState, Step
@@ -89,11 +88,8 @@ class RememberingXcs(WithRegister, Xcs):
     def register(self, state: RegisterState) -> int:
         return int(state.register.read)
 
-    def _action(self, event: Event) -> str:
-        return self.actions[event.action or 0]
-
     def insight(self, now: Moment) -> Insight:
-        ratings = narration.ratings(self._inner, now)
+        ratings = self._inner.insight(now).ratings
         return Insight(None if ratings is None else ratings.reshape(len(self.values), -1).max(axis=0))
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
@@ -113,7 +109,7 @@ class RememberingXcs(WithRegister, Xcs):
         after = first["target"] - first["reward"]
         rest = f" + {figure(after / first['next_worth'])} × {figure(first['next_worth'])} from then on" if after else ""
         return (
-            f"A stretch of {count(len(paid), 'action')} is paid. The payoff of its first, {self._action(first)}, "
+            f"A stretch of {count(len(paid), 'action')} is paid. The payoff of its first, {self.action_name(first)}, "
             f"{when}, is {figure(first['target'])} = reward {figure(first['reward'])}{rest}."
         )
 
