@@ -188,6 +188,9 @@ class Events:
             keep &= self.entries[name] == value
         return Events(self.entries[keep])
 
+    def without(self, rules: Array) -> "Events":
+        return Events(self.entries[~np.isin(self.entries["rule"], rules)])
+
     def about(self, rules: Array) -> "Events":
         return Events(self.entries[np.isin(self.entries["rule"], rules)])
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lcs_tui.core.events import ACTED, DELETED, SENSED, WATCHED, Event, Events
+from lcs_tui.core.events import ACTED, DELETED, RATED, SENSED, WATCHED, Event, Events
 from lcs_tui.core.learner import Learner, Moment
 from lcs_tui.core.teacher import WORLD
 from lcs_tui.core.views import Line, count, figure, line, name_rules
@@ -53,6 +53,30 @@ def rule_text(learner: Learner, now: Moment, rule: int | None, words: bool) -> s
     if not len(slots):
         return "(since deleted)"
     return " → ".join(learner.write(learner.read(now.state.population, int(slots[0])), words))
+
+
+def rule_line(
+    learner: Learner,
+    now: Moment,
+    rule: int | None,
+    words: bool,
+    lead: str | tuple[str, str] = "← ",
+    note: str = "",
+    role: str = "strong",
+) -> Line:
+    """A rule's number and text, as a step in the answer to why."""
+    notes = [(f"  {note}", "dim")] * bool(note)
+    return line(lead, (f"rule {rule}  ", role), rule_text(learner, now, rule, words), *notes, rule=rule)
+
+
+def situation_line(learner: Learner, now: Moment, words: bool, source: str = "the detectors") -> Line:
+    """Where the answer to why ends."""
+    return line("← ", (f"{source}  ", "accent"), learner.situation_text(now, words))
+
+
+def best_first(events: Events, chosen: Sequence[int | None] = ()) -> list[Event]:
+    """The actions that were rated, but with any that are `chosen` ahead of the rest."""
+    return sorted(events.of(RATED).all(), key=lambda rated: (rated.action not in chosen, -rated["value"]))
 
 
 def and_more(shown: Sequence[object], among: int, noun: str, indent: str = "") -> list[Line]:

@@ -74,7 +74,7 @@ class Animat(XcsNarrator):
         return line((value, role), (f", the {self.pooling} of" * (action["rules"] > 1), "dim"))
 
     def _tell_vote(self, vote: Event, action: Event) -> str:
-        return f"  strength {figure(vote['value'])}"
+        return f"strength {figure(vote['value'])}"
 
 
 class Qcs(Animat):

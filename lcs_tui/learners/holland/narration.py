@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from lcs_tui.core import events as kinds
 from lcs_tui.core.bits import bits_text
 from lcs_tui.core.events import BID, CHOSE, PAID, POSTED, READ, WON, Events
@@ -17,7 +15,7 @@ from lcs_tui.learners.holland.cycle import SENSE
 from lcs_tui.learners.holland.notation import HollandNotation
 from lcs_tui.learners.holland.sentences import explain_auction, explain_breeding, explain_payments, formula
 from lcs_tui.learners.holland.standings import explain_race, race_notices
-from lcs_tui.learners.narration import and_more, explain_deletions, rule_text
+from lcs_tui.learners.narration import and_more, explain_deletions, rule_line, rule_text
 
 
 class HollandNarrator(HollandNotation):
@@ -125,21 +123,11 @@ class HollandNarrator(HollandNotation):
         for event in posted[:6]:
             lines += self._trace_back(moments, event.rule or 0, "", words, seen)
         lines += and_more(posted[:6], len(posted), "rule")
-        bids = now.events.of(BID)
-        losers = Events(bids.entries[~np.isin(bids.rules, now.events.of(WON).rules)])
+        losers = now.events.of(BID).without(now.events.of(WON).rules)
         if len(losers):
             lines += [line(), line(("Lost the auction", "strong"))]
         for bid in losers.largest(12):
-            text = rule_text(self, now, bid.rule, words)
-            lines.append(
-                line(
-                    "  ",
-                    (f"rule {bid.rule}  ", "strong"),
-                    text,
-                    (f"  bid {formula(bid, settings)}", "dim"),
-                    rule=bid.rule,
-                )
-            )
+            lines.append(rule_line(self, now, bid.rule, words, "  ", f"bid {formula(bid, settings)}"))
         return lines + and_more(losers.largest(12), len(losers), "rule", "  ")
 
     def _trace_back(
@@ -147,7 +135,7 @@ class HollandNarrator(HollandNotation):
     ) -> list[Line]:
         """A winner of the last of `moments`, the messages that it read, and their posters in turn."""
         now = moments[-1]
-        lines = [line(f"{indent}← ", (f"rule {rule}  ", "winning"), rule_text(self, now, rule, words), rule=rule)]
+        lines = [rule_line(self, now, rule, words, f"{indent}← ", role="winning")]
         if (len(moments), rule) in seen:
             return lines
         seen.add((len(moments), rule))
@@ -160,9 +148,8 @@ class HollandNarrator(HollandNotation):
             place = int(read["message"])
             payments = now.events.of(PAID).where(rule=rule, b=place)
             payees = payments.entries["other"][payments.entries["other"] > 0]
-            paid = f", paid {figure(-payments.total)}{f' to {name_rules(payees)}' * bool(len(payees))}" * bool(
-                len(payments)
-            )
+            whom = f" to {name_rules(payees)}" if len(payees) else ""
+            paid = f", paid {figure(-payments.total)}{whom}" if len(payments) else ""
             source = "" if read.other else " from the detectors" if place == 0 else " from you"
             text = self.write_message(messages[place], words, "did ")
             lines.append(line(f"{indent}  ← read ", (text, "accent"), source, (paid, "dim"), rule=read.other or rule))

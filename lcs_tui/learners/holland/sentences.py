@@ -29,7 +29,7 @@ def explain_auction(events: Events, settings: HollandSettings) -> str:
         told += " once noise is added" if settings.bid_noise else " the lottery"
     others = winners[winners != best.rule]
     told += f", with {name_rules(others, 3)}." if len(others) else "."
-    losers = Events(bids.entries[~np.isin(bids.rules, winners)])
+    losers = bids.without(winners)
     for loser in losers.largest(1):
         told += f" Rule {loser.rule} bid {figure(loser['bid'])} and lost"
         told += f", like {len(losers) - 1} more." if len(losers) > 1 else "."

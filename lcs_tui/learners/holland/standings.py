@@ -43,13 +43,8 @@ def race_notices(races: Races, settings: HollandSettings, messages: list[Notice]
     values = (levels[gene] for levels, gene in zip(races.levels, races.genes[running], strict=True))
     genes = [Notice(" ", f"{name} {figure(value)}") for name, value in zip(GENES, values, strict=True)]
     heading = f"generation {track.generation + 1} of {settings.generations}" if racing else "the races are over"
-    progress = (
-        f"heat {track.heat + 1}, cycle {track.cycles}"
-        if racing
-        else "the champion runs on"
-        if track.over
-        else "runs on"
-    )
+    finished = "the champion runs on" if track.over else "runs on"
+    progress = f"heat {track.heat + 1}, cycle {track.cycles}" if racing else finished
     return [
         Notice("", heading + f" · best {figure(track.record)}" * bool(track.generation)),
         Notice(standings[track.place].source, progress, role="strong"),

@@ -125,9 +125,8 @@ class Ls1(Learner):
             return narration.explain_sensing(self, now, events, words)
         if phase == "match":
             drawn = len(events.of(DRAWN))
-            return f"The sets start with {count(drawn, 'random rule')}. " * bool(drawn) + self._explain_choice(
-                now, words
-            )
+            start = f"The sets start with {count(drawn, 'random rule')}. " if drawn else ""
+            return start + self._explain_choice(now, words)
         if phase == "tally":
             tally = events.of(TALLIED).last()
             told = f"Set {tally['set']:.0f} has earned {figure(tally['total'])}"
@@ -160,7 +159,5 @@ class Ls1(Learner):
         deciders = now.events.of(CHOSE).rules
         for rule in sorted(now.events.of(MATCHED).rules.tolist(), key=lambda rule: rule not in deciders):
             lead = ("← ", "winning") if rule in deciders else ("  overruled: ", "dim")
-            lines.append(
-                line(lead, (f"rule {rule}  ", "strong"), narration.rule_text(self, now, rule, words), rule=rule)
-            )
-        return [*lines, line("← ", ("the detectors  ", "accent"), self.situation_text(now, words))]
+            lines.append(narration.rule_line(self, now, rule, words, lead))
+        return [*lines, narration.situation_line(self, now, words)]

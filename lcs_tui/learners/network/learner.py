@@ -232,7 +232,6 @@ class Network(Xcs):
             read = f" read {self._reading(now, number)} on {', '.join(system.reads)}"
             lines += [line(), line(("← " + system.name, "accent"), read, posted), line(self._explain_choice(events))]
             for vote in events.of(VOTED).largest(4, by="b"):
-                numbers = f"  predicts {figure(vote['value'])} × fitness {figure(vote['weight'])}"
-                text = narration.rule_text(self, now, vote.rule, words)
-                lines.append(line("  ", (f"rule {vote.rule}  ", "strong"), text, (numbers, "dim"), rule=vote.rule))
+                numbers = f"predicts {figure(vote['value'])} × fitness {figure(vote['weight'])}"
+                lines.append(narration.rule_line(self, now, vote.rule, words, "  ", numbers))
         return lines

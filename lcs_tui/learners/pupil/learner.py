@@ -170,14 +170,7 @@ class Pupil(Learner):
             lines.append(line((_wish(rated), "strong"), f" leads by {figure(rated['value'])}"))
             for action, lead in ((rated.action or 0, "  ← "), ((rated.action or 0) ^ 1, "  against: ")):
                 for vote in now.events.of(VOTED).where(action=action).largest(6):
-                    text = narration.rule_text(self, now, vote.rule, words)
                     lines.append(
-                        line(
-                            lead,
-                            (f"rule {vote.rule}  ", "strong"),
-                            text,
-                            (f"  credit {figure(vote['value'])}", "dim"),
-                            rule=vote.rule,
-                        )
+                        narration.rule_line(self, now, vote.rule, words, lead, f"credit {figure(vote['value'])}")
                     )
         return lines

@@ -169,9 +169,8 @@ class RehearserNarrator(Learner):
         text = f"{self._draft(now, words)} ({draft.right:,} of {draft.tried:,})"
         worth = f"a vote of {judged['vote']:.0f} gains {_bits(judged['gain'])} for a price of {judged['price']:.1f}"
         if judged["verdict"] == KEPT:
-            return f"Rule {judged.rule} is born, {text}: {worth}." + f" It replaces {name_rules(gone)}." * bool(
-                len(gone)
-            )
+            replaced = f" It replaces {name_rules(gone)}." if len(gone) else ""
+            return f"Rule {judged.rule} is born, {text}: {worth}.{replaced}"
         reasons = {
             FLUKE: "among so many possible rules, such a record may be luck",
             KNOWN: "the present rules say as much already",
@@ -185,9 +184,8 @@ class RehearserNarrator(Learner):
         gone = np.setdiff1d(events.of(DELETED).rules, yielded.rules)
         changed = len(np.unique(events.of(REWEIGHED).rules))
         findings = [count(changed, "vote changes", "votes change")]
-        findings += [f"{name_rules(gone, 3)} no longer {'pays its' if len(gone) == 1 else 'pay their'} way"] * bool(
-            len(gone)
-        )
+        if len(gone):
+            findings += [f"{name_rules(gone, 3)} no longer {'pays its' if len(gone) == 1 else 'pay their'} way"]
         findings += [f"rule {each.rule} leaves its work to rule {each.other}" for each in yielded.all()[:2]]
         return (
             f"It reviews {count(reviewed['rules'], 'rule')} against {count(reviewed['trials'], 'trial')}: "
@@ -206,9 +204,8 @@ class RehearserNarrator(Learner):
             tally = f" has {count(rated['value'], 'vote')}, a chance of {chance:.0%}"
             lines += [line(), line((self._name(rated.action), "strong"), tally)]
             for voter in (shown := voters.largest(10)):
-                text = narration.rule_text(self, now, voter.rule, words)
-                lead = (f"  +{voter['value']:<4.0f}", "good"), (f"rule {voter.rule}  ", "strong")
-                records = [f"  {each['right']:,} of {each['tried']:,}" for each in rules[rules["id"] == voter.rule]]
-                lines.append(line(*lead, text, ("".join(records), "dim"), rule=voter.rule))
+                lead = f"  +{voter['value']:<4.0f}", "good"
+                record = "".join(f"{each['right']:,} of {each['tried']:,}" for each in rules[rules["id"] == voter.rule])
+                lines.append(narration.rule_line(self, now, voter.rule, words, lead, record))
             lines += narration.and_more(shown, len(voters), "rule", "  ")
         return [*lines, line(), line((f"{DOUBLING} more votes double an action's odds.", "dim"))]

@@ -49,9 +49,8 @@ class ScribeNarrator(ScribeBoard):
         if now.state.settings.travelling:
             passed = self.spell(now.state.tape[first : min(stop, size)].tolist())
             told = f"{turn}the rules {f'pass {passed}' if passed else 'reach the end of the tape'}, and "
-            return f"{told}{_do(bound, 'binds', 'bind')}." + f" {sentence(_do(blocked, 'is', 'are'))} blocked." * bool(
-                blocked
-            )
+            barred = f" {sentence(_do(blocked, 'is', 'are'))} blocked." if blocked else ""
+            return f"{told}{_do(bound, 'binds', 'bind')}.{barred}"
         unread = self.spell(now.state.tape[first:size].tolist())
         said = self.spell(self.alphabet.from_word(scan.action or 0)[::-1])
         where = f"after “{said}”, " * bool(said) + (
@@ -73,9 +72,8 @@ class ScribeNarrator(ScribeBoard):
             return f"Rule {pick.rule} has no rival, and wins."
         if pick["how"] == BY_STRENGTH:
             return f"Rule {pick.rule} is the strongest of {len(tickets):,}, at {figure(own['strength'])}, and wins."
-        terms = " + ".join(f"e^{figure(each['strength'])}" for each in (own, *rivals)) + " + …" * (
-            len(tickets) > RIVALS + 1
-        )
+        terms = " + ".join(f"e^{figure(each['strength'])}" for each in (own, *rivals))
+        terms += " + …" * (len(tickets) > RIVALS + 1)
         working = f"{odds(pick)} = e^{figure(own['strength'])} ÷ ({terms})"
         return f"Rule {pick.rule} wins a draw among {len(tickets):,}, with a chance of {working}."
 
@@ -154,12 +152,11 @@ class ScribeNarrator(ScribeBoard):
             deeds = [self._deed(each, now.events) for each in in_turn(now, state.REACTED, pick["turn"]).all()]
             won = "strongest" if pick["how"] == BY_STRENGTH else odds(pick)
             lines += [line(), line((f"Turn {pick['turn'] + 1:.0f} ", "accent"), *deeds)]
-            text = rule_text(self, now, pick.rule, words)
-            lines.append(line("← ", (f"rule {pick.rule}  ", "strong"), text, (f"  {won}", "dim"), rule=pick.rule))
+            lines.append(narration.rule_line(self, now, pick.rule, words, note=won))
             for slot in np.flatnonzero((population.rules["id"] == pick.rule) & (population.rules["depth"] > 0)):
                 lines += self.unfolded(population, int(slot), "    ")[1:]
             tickets = in_turn(now, state.TICKETED, pick["turn"]).largest(RIVALS + 1, by="b")
             for rival in [each for each in tickets if each.rule != pick.rule][:RIVALS]:
                 text = f"  lost: rule {rival.rule}  {rule_text(self, now, rival.rule, words)}  {rival['chance']:.0%}"
                 lines.append(line((text, "dim"), rule=rival.rule))
-        return [*lines, line(), line("← ", ("the problem  ", "accent"), self.situation_text(now, words))]
+        return [*lines, line(), narration.situation_line(self, now, words, "the problem")]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from lcs_tui.core import events as kinds
-from lcs_tui.core.events import CHOSE, RATED, VOTED, Event, Events
+from lcs_tui.core.events import CHOSE, VOTED, Event, Events
 from lcs_tui.core.learner import Learner, Moment
 from lcs_tui.core.views import Insight, Line, Notice, beside, count, figure, line, name_rules
 from lcs_tui.learners import narration
-from lcs_tui.learners.narration import and_more, rule_text
+from lcs_tui.learners.narration import and_more, best_first, rule_line, rule_text
 from lcs_tui.learners.seeker.state import CONFIRMED, FELL_BACK, FORESAW, LINKED, REFUTED, SCORED, SUMMED
 
 
@@ -24,7 +24,7 @@ class SeekerNarrator(Learner):
 
     def _futures(self, now: Moment) -> dict[str, Event]:
         """The best future behind the leading action, and the worst behind any."""
-        leading = now.events.of(CHOSE).all() or sorted(now.events.of(RATED).all(), key=lambda each: -each["value"])
+        leading = now.events.of(CHOSE).all() or best_first(now.events)
         if not leading or len(now.events.of(kinds.WATCHED)):
             return {}
         foreseen = now.events.of(FORESAW)
@@ -53,7 +53,7 @@ class SeekerNarrator(Learner):
             text = self.pattern_text(pattern, words) if pattern else ""
             note = f"← goal {future.rule}, {count(future['steps'] + 1, 'step')} off"
             notices.append(Notice(label, text, note, "good" if future["weight"] > 0 else "bad"))
-        rated = sorted(now.events.of(RATED).all(), key=lambda each: -each["value"])[: narration.MOST_ROWS]
+        rated = best_first(now.events)[: narration.MOST_ROWS]
         for each in rated:
             text = f"{narration.bar(each['value'] / max(rated[0]['value'], 1e-300))} {figure(each['value']):>6}"
             notices.append(Notice(f"  {self.action_name(each)}", text, f"← {count(each['rules'], 'future')}"))
@@ -74,7 +74,7 @@ class SeekerNarrator(Learner):
         return f"There is nothing new to {phase}."
 
     def _explain_screening(self, events: Events) -> str:
-        best = sorted(events.of(RATED).all(), key=lambda rated: -rated["value"])
+        best = best_first(events)
         if not best:
             return "It remembers no future that is still within reach."
         values = ", ".join(f"{self.action_name(rated)} {figure(rated['value'])}" for rated in best[:3])
@@ -135,17 +135,9 @@ class SeekerNarrator(Learner):
         lines += [*beside(sketches, gap=4), line()] * bool(sketches)
         chosen = [event.action for event in now.events.of(CHOSE).all()]
         for vote in now.events.of(VOTED).largest(10):
-            text, role = rule_text(self, now, vote.rule, words), "winning" if vote.action in chosen else "strong"
-            lines.append(
-                line(
-                    "← ",
-                    (f"rule {vote.rule}  ", role),
-                    text,
-                    (f"  scores {figure(vote['value'])}", "dim"),
-                    rule=vote.rule,
-                )
-            )
-        rated = sorted(now.events.of(RATED).all(), key=lambda each: (each.action not in chosen, -each["value"]))
+            role = "winning" if vote.action in chosen else "strong"
+            lines.append(rule_line(self, now, vote.rule, words, note=f"scores {figure(vote['value'])}", role=role))
+        rated = best_first(now.events, chosen)
         for each in rated[:12]:
             role = "winning" if each.action in chosen else "strong"
             lines.append(

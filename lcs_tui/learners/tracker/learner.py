@@ -140,8 +140,5 @@ class Tracker(Learner):
         ranking = self._ranking(now, 20)
         for place, rated in enumerate(ranking):
             lead = ("  lost: ", "dim") if place else ("← ", "winning")
-            text = narration.rule_text(self, now, rated.rule, words)
-            lines.append(
-                line(lead, (f"rule {rated.rule}  ", "strong"), text, (f"  {record(rated)}", "dim"), rule=rated.rule)
-            )
+            lines.append(narration.rule_line(self, now, rated.rule, words, lead, record(rated)))
         return lines + narration.and_more(ranking, len(now.events.of(RATED)), "sniff", "  ")

@@ -7,7 +7,7 @@ from lcs_tui.core.events import CHOSE, RATED, VOTED, WON, Event, Events
 from lcs_tui.core.learner import Learner, Moment
 from lcs_tui.core.views import Line, Notice, count, figure, line, name_rules, sentence
 from lcs_tui.learners import narration
-from lcs_tui.learners.narration import MOST_ROWS, and_more, bar, explain_deletions, rule_text
+from lcs_tui.learners.narration import MOST_ROWS, and_more, bar, best_first, explain_deletions, rule_line
 from lcs_tui.learners.xcs.surprise import explain_surprise, surprises
 
 
@@ -50,7 +50,7 @@ class XcsNarrator(Learner):
         return self._explain_breeding(now, events)
 
     def _explain_predictions(self, events: Events) -> str:
-        best = sorted(events.of(RATED).all(), key=lambda rated: -rated["value"])
+        best = best_first(events)
         if not best:
             return "No rule advocates a legal action, so nothing is predicted."
         first, weight = best[0], best[0]["weight"]
@@ -122,20 +122,18 @@ class XcsNarrator(Learner):
 
     def _tell_vote(self, vote: Event, action: Event) -> str:
         share = f"{vote['weight'] / action['weight']:.0%} of the vote"
-        return f"  predicts {figure(vote['value'])} × fitness {figure(vote['weight'])} ({share})"
+        return f"predicts {figure(vote['value'])} × fitness {figure(vote['weight'])} ({share})"
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
         now = moments[-1]
         lines = [narration.action_heading(self, now), line(self._explain_choice(now.events)), line()]
         chosen = [event.action for event in now.events.of(CHOSE).all()]
-        rated = sorted(now.events.of(RATED).all(), key=lambda each: (each.action not in chosen, -each["value"]))
+        rated = best_first(now.events, chosen)
         for action in rated[:12]:
             role = "winning" if action.action in chosen else "strong"
             lines.append(self._tell_value(action, role))
             votes = now.events.of(VOTED).where(action=action.action or 0).largest(10, by="b")
-            for vote in votes:
-                text, numbers = rule_text(self, now, vote.rule, words), self._tell_vote(vote, action)
-                lines.append(line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (numbers, "dim"), rule=vote.rule))
+            lines += [rule_line(self, now, vote.rule, words, "  ← ", self._tell_vote(vote, action)) for vote in votes]
             lines += and_more(votes, int(action["rules"]), "rule", "  ")
         lines += and_more(rated[:12], len(rated), "action")
-        return [*lines, line("← ", ("the detectors  ", "accent"), self.situation_text(now, words))]
+        return [*lines, narration.situation_line(self, now, words)]
