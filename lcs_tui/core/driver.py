@@ -13,7 +13,7 @@ from lcs_tui.core.port import is_legal as is_legal
 from lcs_tui.core.random import Random, below
 from lcs_tui.core.records import Record
 from lcs_tui.core.state import Derived
-from lcs_tui.core.teacher import WORLD, Teacher, answer_lesson, await_grade, leave_aside, set_aside
+from lcs_tui.core.teacher import EACH_ACTION, WORLD, Teacher, answer_lesson, await_grade, leave_aside, set_aside
 
 TRAINING = -1
 """The `case` that a world starts when it is not being examined."""
@@ -137,6 +137,12 @@ def may_explore(run: Run) -> bool:
 def shown_move(run: Run) -> int:
     """The move that the opponent makes in this cycle, for the learner to watch; -1 if the choice is the learner's."""
     return -1 if run.teacher.desk.aside else run.port.signals.required
+
+
+@compiled
+def is_final(run: Run) -> bool:
+    """Whether this cycle's reward is all that its action will earn. A teacher's grade for the action is."""
+    return run.teacher.desk.mode == EACH_ACTION or (run.port.signals.ended and not run.port.signals.cut_off)
 
 
 @compiled

@@ -10,6 +10,7 @@ import numpy as np
 from lcs_tui.core.bits import copy, get_bit, lowest_bit, same, set_bit, unpack, words_for
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.records import Array, Record, Table
+from lcs_tui.core.sets import clear, include_if, members
 from lcs_tui.core.state import Derived, require, require_within
 from lcs_tui.core.ternary import get_symbol
 
@@ -194,3 +195,12 @@ def find_matches(population: Population, message: Array, found: Array) -> None:
             count += 1
             found[count] = 64 * block + bit
     found[0] = count
+
+
+@compiled
+def find_advocates(population: Population, among: Array, action: int, found: Array) -> None:
+    """Fills the set `found` with the rules of the set `among` that call for `action`. The two can be one."""
+    slots = members(among)
+    clear(found)
+    for slot in slots:
+        include_if(found, slot, population.rules[slot].action == action)

@@ -38,6 +38,12 @@ def below(random: Random, limit: int) -> int:
 
 
 @compiled
+def another(random: Random, limit: int, old: int) -> int:
+    """A number below `limit` other than `old`, if there is one."""
+    return (old + 1 + below(random, limit - 1)) % limit
+
+
+@compiled
 def chance(random: Random, probability: float) -> bool:
     return uniform(random) < probability
 

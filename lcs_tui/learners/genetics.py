@@ -7,7 +7,7 @@ import numpy as np
 from lcs_tui.core.bits import copy, get_bit
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.population import BRED, CROSSED, FATHER, MOTHER, Population, add
-from lcs_tui.core.random import Random, below, chance, draw, gap
+from lcs_tui.core.random import Random, another, below, chance, draw, gap
 from lcs_tui.core.records import Array
 from lcs_tui.core.ternary import WILD, get_symbol, mark_span, set_symbol, splice
 
@@ -64,6 +64,12 @@ def mutate_in_niche(condition: Array, message: Array, start: int, stop: int, rat
     while position < stop:
         set_symbol(condition, position, get_bit(message, position) if get_symbol(condition, position) == WILD else WILD)
         position += 1 + gap(random, rate)
+
+
+@compiled
+def change_symbol(condition: Array, position: int, random: Random) -> None:
+    """To either of the other two of 0, 1 and #."""
+    set_symbol(condition, position, another(random, 3, get_symbol(condition, position)))
 
 
 @compiled

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lcs_tui.core import events
 from lcs_tui.core.compiled import compiled
-from lcs_tui.core.driver import Run, WorldState, act, may_cover, note_error, sense
+from lcs_tui.core.driver import Run, WorldState, act, is_final, may_cover, note_error, sense
 from lcs_tui.core.events import TARGETED, UPDATED, announce, emit
 from lcs_tui.core.learner import MOST_RULES
 from lcs_tui.core.population import COVERED, Population, add, find_matches
@@ -12,7 +12,7 @@ from lcs_tui.core.random import below, chance
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import clear, include, members
 from lcs_tui.core.settings import Settings, setting
-from lcs_tui.learners.animat.voting import Assembly, best_action, decide, hand_over, is_final, vote
+from lcs_tui.learners.animat.voting import Assembly, best_action, decide, hand_over, vote
 from lcs_tui.learners.genetics import cover
 
 SENSE, MATCH, CHOOSE, ACT, UPDATE = range(5)

@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from lcs_tui.core.compiled import compiled
-from lcs_tui.core.driver import Run
+from lcs_tui.core.driver import Run, is_final
 from lcs_tui.core.events import CHOSE, DELETED, MATCHED, RATED, VOTED, WON, emit, tracing
-from lcs_tui.core.population import Population, Rule, remove
+from lcs_tui.core.population import Population, Rule, find_advocates, remove
 from lcs_tui.core.records import Array, Record, Table
-from lcs_tui.core.sets import clear, exclude, include, include_if, members
-from lcs_tui.core.teacher import EACH_ACTION
+from lcs_tui.core.sets import clear, exclude, include, members
 
 
 class AnimatRule(Rule):
@@ -71,9 +70,7 @@ def best_action(assembly: Assembly) -> int:
 def decide(assembly: Assembly, population: Population, run: Run, action: int, at_random: bool) -> None:
     """The advocates of `action` become the action set."""
     assembly.decision.action = action
-    clear(assembly.action_set)
-    for slot in members(assembly.match_set):
-        include_if(assembly.action_set, slot, population.rules[slot].action == action)
+    find_advocates(population, assembly.match_set, action, assembly.action_set)
     if tracing(run.trace) and action >= 0:
         advocated = 0
         for each in range(len(assembly.supports)):
@@ -81,12 +78,6 @@ def decide(assembly: Assembly, population: Population, run: Run, action: int, at
         emit(run.trace, CHOSE, 0, 0, action, assembly.supports[action].value, float(at_random), float(advocated))
         for slot in members(assembly.action_set):
             emit(run.trace, WON, population.rules[slot].id, 0, action, population.rules[slot].strength)
-
-
-@compiled
-def is_final(run: Run) -> bool:
-    """Whether this cycle's reward is all that its action will earn. A teacher's grade for the action is."""
-    return run.teacher.desk.mode == EACH_ACTION or (run.port.signals.ended and not run.port.signals.cut_off)
 
 
 @compiled

@@ -8,13 +8,13 @@ from lcs_tui.core.driver import Run, WorldState, act, any_legal, may_cover, note
 from lcs_tui.core.events import ENDOWED, MATED, REWARDED, TAXED, announce, emit, own_kind
 from lcs_tui.core.learner import MOST_RULES
 from lcs_tui.core.population import COVERED, Population, add, find_matches
-from lcs_tui.core.random import Random, below, chance, gap, uniform
+from lcs_tui.core.random import Random, another, chance, gap, uniform
 from lcs_tui.core.records import Array, Record
 from lcs_tui.core.sets import clear, include, members
 from lcs_tui.core.settings import Settings, setting
-from lcs_tui.core.ternary import differences, get_symbol, set_symbol
+from lcs_tui.core.ternary import differences
 from lcs_tui.learners.animat.voting import AnimatRule, Assembly, best_action, decide, delete, hand_over, vote
-from lcs_tui.learners.genetics import ONE_POINT, Nursery, choose_crossing, conceive, cover, deliver
+from lcs_tui.learners.genetics import ONE_POINT, Nursery, change_symbol, choose_crossing, conceive, cover, deliver
 
 SENSE, MATCH, CHOOSE, ACT, PAY, BREED = range(6)
 WEAKEST = 1e-30  # deletion divides by a strength, and smaller ones would decay into slow denormals
@@ -187,7 +187,7 @@ def pay(zcs: ZcsState, run: Run) -> None:
 def mutate(condition: Array, width: int, rate: float, random: Random) -> None:
     position = gap(random, rate)
     while position < width:
-        set_symbol(condition, position, (get_symbol(condition, position) + 1 + below(random, 2)) % 3)
+        change_symbol(condition, position, random)
         position += 1 + gap(random, rate)
 
 
@@ -209,7 +209,7 @@ def breed(zcs: ZcsState, run: Run) -> None:
         mutate(nursery.child, width, settings.mutation, run.random)
         parent, action = rules[mother], rules[mother].action
         if chance(run.random, settings.mutation):
-            action = (action + 1 + below(run.random, actions - 1)) % actions
+            action = another(run.random, actions, action)
         child = rules[deliver(nursery, population, action, mother, father, run.clock.cycles)]
         mutations = differences(nursery.child, nursery.conceived) + (action != parent.action)
         dowry = credit(zcs, child, (hers + his) / 2 if crossed else hers)

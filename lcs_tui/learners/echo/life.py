@@ -7,7 +7,7 @@ from lcs_tui.core.compiled import compiled, view
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import BRED, DRAWN, ENDOWED, MATED, emit
 from lcs_tui.core.population import RANDOM, Population, add
-from lcs_tui.core.random import below, gap
+from lcs_tui.core.random import another, below, gap
 from lcs_tui.core.records import Array
 from lcs_tui.core.ternary import WILD, differences, get_symbol, matches, set_symbol
 from lcs_tui.learners.echo.economy import move, move_share, report
@@ -76,7 +76,7 @@ def mutate(genome: Array, rate: float, run: Run) -> None:
     while gene < (MATES + 1) * TAG_BITS:
         which, position = gene // TAG_BITS, gene % TAG_BITS
         old = get_symbol(pattern(genome, which), position)
-        set_symbol(pattern(genome, which), position, 1 - old if which == TAG else (old + 1 + below(run.random, 2)) % 3)
+        set_symbol(pattern(genome, which), position, 1 - old if which == TAG else another(run.random, 3, old))
         gene += 1 + gap(run.random, rate)
 
 

@@ -6,7 +6,7 @@ from lcs_tui.core.bits import copy
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import MATED, emit
-from lcs_tui.core.random import below, chance, gap
+from lcs_tui.core.random import another, below, chance, gap
 from lcs_tui.learners.genesys.state import BEST, CONCEIVED, CULLED, UNSCORED
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def cull(genesys: "GenesysState", run: Run) -> None:
 def any_action(run: Run) -> int:
     """But not the idle one, on which a gene would be wasted."""
     actions, idle = len(run.port.legal), run.port.signals.idle
-    return below(run.random, actions) if idle < 0 else (idle + 1 + below(run.random, actions - 1)) % actions
+    return below(run.random, actions) if idle < 0 else another(run.random, actions, idle)
 
 
 @compiled

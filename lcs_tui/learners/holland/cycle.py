@@ -39,7 +39,6 @@ class HollandState(NamedTuple):
     chains: ChainLog
     widths: Array
     """The length of a message with each tag."""
-    largest_reward: Array
     draft: Array
     offers: Table[Offer]
     found: Array

@@ -95,4 +95,4 @@ def reward_game(holland: "HollandState", run: Run) -> None:
         # Strength cannot be negative, so a loss brings nothing and a draw half of a win.
         for seat in range(2):
             result = signals.reward if seat == signals.seat else -signals.reward
-            reward_side(holland, run, seat, (holland.largest_reward[0] + result) / 2)
+            reward_side(holland, run, seat, (run.teacher.desk.full_marks + result) / 2)

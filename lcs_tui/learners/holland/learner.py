@@ -154,7 +154,6 @@ class Holland(HollandNarrator):
             new_board(self.width),
             new_chain_log(self.interface.bits),
             constant([TAG + length for length in self.lengths.values()]),
-            constant([self.interface.reward], np.float64),
             new_bits(self.width),
             Offer.table(slots),
             new_set(slots),

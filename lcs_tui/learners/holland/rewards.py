@@ -32,7 +32,7 @@ def reward_rule(holland: "HollandState", run: Run, rule: HollandRule, shares: fl
     """Pays `rule` one of that many shares of the reward, or supports its strength at the grade."""
     settings, signals = holland.settings, run.port.signals
     reward = signals.reward
-    full_marks = reward >= holland.largest_reward[0]
+    full_marks = reward >= run.teacher.desk.full_marks
     graded = signals.ended and not signals.cut_off and not (full_marks and settings.success_reward > 0)
     if graded and settings.price_support != UNSUPPORTED:
         if reward > rule.strength or settings.price_support == LEVEL:

@@ -10,11 +10,10 @@ from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import BRED, DELETED, DRAWN, emit
 from lcs_tui.core.population import COVERED, RANDOM, Population, add, remove
-from lcs_tui.core.random import below, chance, draw
+from lcs_tui.core.random import another, below, chance, draw
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import clear, include, members
-from lcs_tui.core.ternary import get_symbol, set_symbol
-from lcs_tui.learners.genetics import conceive, cover, deliver
+from lcs_tui.learners.genetics import change_symbol, conceive, cover, deliver
 from lcs_tui.learners.league import pick_parent, rank, survivors
 from lcs_tui.learners.ls1.state import CHAMPION, PLACED, RAISED
 
@@ -60,15 +59,9 @@ def join(ls1: "Ls1State", slot: int, number: int) -> None:
 
 
 @compiled
-def other_action(action: int, run: Run) -> int:
-    actions = len(run.port.legal)
-    return (action + 1 + below(run.random, max(actions - 1, 1))) % actions
-
-
-@compiled
 def cover_setback(ls1: "Ls1State", run: Run, number: int, setback: Array, origin: int) -> None:
     """Adds to a set a rule that does something else in the situation of `setback`."""
-    population, action = ls1.population, other_action(setback[-1], run)
+    population, action = ls1.population, another(run.random, len(run.port.legal), setback[-1])
     cover(ls1.nursery.child, setback, 0, len(population.accepts), ls1.settings.wildcards, run.random)
     if has_room(ls1, number):
         slot = add(population, ls1.nursery.child, action, origin, run.clock.cycles)
@@ -112,8 +105,8 @@ def mutate(condition: Array, width: int, action: int, run: Run) -> int:
     """Changes one position of the condition, or the action, which it returns."""
     position = below(run.random, width + 1)
     if position == width:
-        return other_action(action, run)
-    set_symbol(condition, position, (get_symbol(condition, position) + 1 + below(run.random, 2)) % 3)
+        return another(run.random, len(run.port.legal), action)
+    change_symbol(condition, position, run.random)
     return action
 
 
@@ -172,13 +165,13 @@ def renumber(ls1: "Ls1State", run: Run, kept: int) -> None:
 
 
 @compiled
-def merit(ls1: "Ls1State", entrant: int) -> float:
+def merit(ls1: "Ls1State", run: Run, entrant: int) -> float:
     """Sets that only repeat another would crowd out those that are one step down on the way to something better."""
     means, sizes = ls1.means, ls1.sizes
     for other in range(ls1.contest.entrants if ls1.settings.variety else 0):
         if ls1.styles[other] == ls1.styles[entrant] and (sizes[other], other) < (sizes[entrant], entrant):
             return -np.inf
-    return float(means[entrant] - ls1.settings.rule_cost * ls1.largest_reward[0] * sizes[entrant])
+    return float(means[entrant] - ls1.settings.rule_cost * run.teacher.desk.full_marks * sizes[entrant])
 
 
 @compiled
@@ -186,7 +179,7 @@ def next_generation(ls1: "Ls1State", run: Run) -> None:
     contest, settings, entrants = ls1.contest, ls1.settings, ls1.contest.entrants
     count_rules(ls1)
     for entrant in range(entrants):
-        ls1.merits[entrant] = merit(ls1, entrant) if settings.selection else 0.0
+        ls1.merits[entrant] = merit(ls1, run, entrant) if settings.selection else 0.0
     if settings.duel and settings.selection:
         ls1.merits[int(ls1.merits[1] > ls1.merits[0])] = np.inf
     rank(ls1.merits, ls1.order, entrants, not settings.selection, run.random)

@@ -37,7 +37,6 @@ class Ls1State(NamedTuple):
     merits: Array
     sizes: Array
     order: Array
-    largest_reward: Array
 
     def advance(self, world: WorldState, run: Run) -> int:
         phase, contest = run.clock.phase, self.contest
@@ -106,9 +105,5 @@ def tally(ls1: Ls1State, run: Run) -> None:
     if contest.played >= due and contest.entrants:
         ls1.means[contest.playing - 1] = contest.total / contest.played
         ls1.styles[contest.playing - 1], contest.style = contest.style, np.uint64(0)
-        contest.playing, contest.played, contest.total, contest.worst = (
-            contest.playing + 1,
-            0,
-            0.0,
-            ls1.largest_reward[0],
-        )
+        contest.playing += 1
+        contest.played, contest.total, contest.worst = 0, 0.0, run.teacher.desk.full_marks

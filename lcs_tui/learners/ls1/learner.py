@@ -13,7 +13,7 @@ from lcs_tui.core.population import living, new_population
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import check_set, new_set
 from lcs_tui.core.settings import Value
-from lcs_tui.core.state import constant, require, require_within
+from lcs_tui.core.state import require, require_within
 from lcs_tui.core.views import Column, Line, Notice, count, figure, line
 from lcs_tui.learners import narration
 from lcs_tui.learners.genetics import new_nursery
@@ -68,7 +68,6 @@ class Ls1(Learner):
             np.zeros(MOST_ENTRANTS),
             np.zeros(MOST_ENTRANTS, np.int64),
             np.zeros(MOST_ENTRANTS, np.int64),
-            constant([self.interface.reward], np.float64),
         )
 
     def check(self, state: Ls1State, run: Run) -> None:

@@ -10,6 +10,7 @@ from lcs_tui.core.population import Population, find_matches
 from lcs_tui.core.records import Array, Table
 from lcs_tui.core.sets import members
 from lcs_tui.core.state import Derived
+from lcs_tui.core.symbols import mirror
 from lcs_tui.learners.pupil.credit import assign_credit, discount_users_rules, sign
 from lcs_tui.learners.pupil.inference import choose_explanation, fit, uncertainty
 from lcs_tui.learners.pupil.state import MEMORY, Evidence, PupilMemory, PupilSettings
@@ -55,15 +56,6 @@ class PupilState(NamedTuple):
                 reconsider(self, run)
             return SENSE
         return phase + 1
-
-
-@compiled
-def mirror(bits: int, width: int) -> int:
-    """Between an action's number, whose first position is the highest bit, and ours, where it is the lowest."""
-    mirrored = 0
-    for position in range(width):
-        mirrored = 2 * mirrored + ((bits >> position) & 1)
-    return mirrored
 
 
 @compiled
@@ -142,12 +134,8 @@ def remember(
     memory = pupil.memory
     for place in range(0 if new else memory.remembered):
         known = pupil.evidence[place]
-        alike = (known.answer, known.positions, known.value, known.graded) == (
-            answer & positions,
-            positions,
-            value,
-            graded,
-        )
+        alike = known.answer == answer & positions and known.positions == positions
+        alike = alike and known.value == value and known.graded == graded
         if alike and same(pupil.problems[place], problem):
             return
     note(pupil, (memory.oldest + memory.remembered) % MEMORY, problem, answer, positions, value, graded)

@@ -56,22 +56,11 @@ def guess(seeker: "SeekerState", run: Run, mother: int, father: int) -> bool:
         ):
             return False
     born = deliver(seeker.nursery, population, 0, mother, father, run.clock.cycles)
-    entries[born].negated, entries[born].reward, entries[born].doubt = (
-        True,
-        entries[mother].reward,
-        seeker.settings.proof,
-    )
+    goal, parent = entries[born], entries[mother]
+    goal.negated, goal.reward, goal.doubt = True, parent.reward, seeker.settings.proof
     include(seeker.goals, born)
-    emit(run.trace, MATED, entries[mother].id, entries[father].id, -1, float(specified(seeker.nursery.crossed) > 0))
-    emit(
-        run.trace,
-        BRED,
-        entries[born].id,
-        entries[mother].id,
-        -1,
-        0.0,
-        float(differences(child, seeker.nursery.conceived)),
-    )
+    emit(run.trace, MATED, parent.id, entries[father].id, -1, float(specified(seeker.nursery.crossed) > 0))
+    emit(run.trace, BRED, goal.id, parent.id, -1, 0.0, float(differences(child, seeker.nursery.conceived)))
     if guesses >= seeker.settings.guesses and poorest >= 0:
         delete(seeker, run, poorest)
     make_room(seeker, run)

@@ -134,10 +134,8 @@ def put_to_test(seeker: "SeekerState", run: Run, slot: int, final: bool, reward:
 @compiled
 def learn_goal(seeker: "SeekerState", run: Run) -> None:
     entries, signals, memory = seeker.population.rules, run.port.signals, seeker.memory
-    final, reward = (
-        signals.reward != 0 or (signals.ended and not signals.cut_off),
-        for_seat(signals.seat, signals.reward),
-    )
+    final = signals.reward != 0 or (signals.ended and not signals.cut_off)
+    reward = for_seat(signals.seat, signals.reward)
     find_matches(seeker.population, seeker.glimpse.situation, seeker.found)
     for slot in members(seeker.found):
         if is_goal(seeker, slot) and put_to_test(seeker, run, slot, final, reward) and memory.reached < 0:

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from lcs_tui.core.bits import copy
 from lcs_tui.core.compiled import compiled
-from lcs_tui.core.driver import Run, WorldState, act, may_cover, may_explore, note_error, sense, shown_move
+from lcs_tui.core.driver import Run, WorldState, act, is_final, may_cover, may_explore, note_error, sense, shown_move
 from lcs_tui.core.events import CHOSE, MATCHED, RATED, TARGETED, VOTED, WATCHED, WON, announce, emit, tracing
-from lcs_tui.core.population import Population, find_matches
+from lcs_tui.core.population import Population, find_advocates, find_matches
 from lcs_tui.core.random import below, chance
 from lcs_tui.core.records import Array, Table
 from lcs_tui.core.roulette import Roulette
-from lcs_tui.core.sets import clear, include, include_if, members
-from lcs_tui.core.teacher import EACH_ACTION, WORLD
+from lcs_tui.core.sets import clear, include, members
+from lcs_tui.core.teacher import WORLD
 from lcs_tui.learners.genetics import Nursery
 from lcs_tui.learners.xcs.discovery import cover_action, run_genetic_algorithm
 from lcs_tui.learners.xcs.estimates import count_ballots, update_set
@@ -143,9 +143,7 @@ def choose(xcs: XcsState, run: Run) -> None:
     elif advocated:
         emit(run.trace, CHOSE, 0, 0, action, ballots[action].prediction, float(exploring), float(advocated))
     memory.action = action
-    clear(xcs.action_set)
-    for slot in members(xcs.match_set):
-        include_if(xcs.action_set, slot, rules[slot].action == action)
+    find_advocates(xcs.population, xcs.match_set, action, xcs.action_set)
     if tracing(run.trace):
         for slot in members(xcs.action_set):
             emit(run.trace, WON, rules[slot].id, 0, action, rules[slot].prediction)
@@ -153,10 +151,7 @@ def choose(xcs: XcsState, run: Run) -> None:
 
 @compiled
 def payoff_is_known(xcs: XcsState, run: Run) -> bool:
-    """Whether this cycle's reward is all that its action will earn. A teacher's grade for the action is."""
-    signals = run.port.signals
-    graded = run.teacher.desk.mode == EACH_ACTION
-    return graded or xcs.settings.discount == 0 or (signals.ended and not signals.cut_off)
+    return is_final(run) or xcs.settings.discount == 0
 
 
 @compiled

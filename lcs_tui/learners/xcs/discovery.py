@@ -7,7 +7,7 @@ from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
 from lcs_tui.core.events import ABSORBED, MATED, RESTED, emit
 from lcs_tui.core.population import COVERED, add, find_twin
-from lcs_tui.core.random import Random, below, chance, uniform
+from lcs_tui.core.random import Random, another, chance, uniform
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import include, members
 from lcs_tui.core.ternary import differences, is_more_general
@@ -68,7 +68,7 @@ def breed_child(xcs: "XcsState", run: Run, situation: Array, mother: int, father
     mutate_in_niche(child, situation, 0, len(population.accepts), settings.mutation, run.random)
     action = rules[mother].action
     if chance(run.random, settings.action_mutation):
-        action = (action + 1 + below(run.random, actions - 1)) % actions
+        action = another(run.random, actions, action)
 
     heir = -1
     if settings.parent_subsumption and action == rules[mother].action:

@@ -11,9 +11,9 @@ from lcs_tui.core.bits import copy, write_number
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Port, Run, WorldState, act, note_error, sense
 from lcs_tui.core.events import announce, emit, own_kind
-from lcs_tui.core.population import find_matches
+from lcs_tui.core.population import find_advocates, find_matches
 from lcs_tui.core.records import Array, Record, Table
-from lcs_tui.core.sets import clear, include_if, members
+from lcs_tui.core.sets import clear
 from lcs_tui.learners.xcs import cycle
 from lcs_tui.learners.xcs.cycle import ACT, CHOOSE, MATCH, PREDICT, SENSE, UPDATE, XcsState
 from lcs_tui.learners.xcs.discovery import run_genetic_algorithm
@@ -107,9 +107,7 @@ def recall(state: RegisterState, place: int) -> None:
     xcs = state.xcs
     copy(xcs.previous_situation, state.messages[place])
     find_matches(xcs.population, xcs.previous_situation, xcs.match_set)
-    clear(xcs.previous_set)
-    for slot in members(xcs.match_set):
-        include_if(xcs.previous_set, slot, xcs.population.rules[slot].action == state.stretch[place].action)
+    find_advocates(xcs.population, xcs.match_set, state.stretch[place].action, xcs.previous_set)
 
 
 @compiled

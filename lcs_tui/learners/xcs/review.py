@@ -8,9 +8,8 @@ from lcs_tui.core.bits import copy, words_for
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, may_explore
 from lcs_tui.core.events import REVIEWED, emit
-from lcs_tui.core.population import find_matches
+from lcs_tui.core.population import find_advocates, find_matches
 from lcs_tui.core.records import Array, Record, Table
-from lcs_tui.core.sets import clear, include_if, members
 from lcs_tui.core.state import require_within
 from lcs_tui.core.world import Interface
 from lcs_tui.learners.xcs.estimates import count_ballots, update_set
@@ -76,7 +75,7 @@ def note_ply(sheet: Scoresheet, run: Run) -> None:
 @compiled
 def review(xcs: "XcsState", run: Run) -> None:
     """Updates each move from the one after it, the last first, so that one result reaches the trial's start."""
-    sheet, rules, found = xcs.scoresheet, xcs.population.rules, xcs.match_set
+    sheet, found = xcs.scoresheet, xcs.match_set
     target, trust = run.port.signals.reward, 0.0 if may_explore(run) else xcs.settings.look_ahead
     for place in range(sheet.length.plies - 2 if sheet.length.plies <= len(sheet.plies) else -1, -1, -1):
         ply = sheet.plies[place]
@@ -85,9 +84,6 @@ def review(xcs: "XcsState", run: Run) -> None:
         discount = xcs.settings.discount * (1 if sheet.plies[place + 1].seat == ply.seat else -1)
         target = ply.reward + discount * (trust * target + (1 - trust) * outlook(xcs, run))
         find_matches(xcs.population, sheet.situations[place], found)
-        matched = members(found)
-        clear(found)
-        for slot in matched:
-            include_if(found, slot, rules[slot].action == ply.action)
+        find_advocates(xcs.population, found, ply.action, found)
         emit(run.trace, REVIEWED, 0, 0, ply.action, target, float(place + 1))
         update_set(xcs, run, found, target)
