@@ -105,23 +105,6 @@ class Network(Xcs):
         require_within(state.population.pedigrees[..., -1], 0, len(self.systems), "system of a parent")
         require_within(state.postings, 0, self.interface.actions, "posting")
 
-    # XCS's own upkeep
-
-    def set_numbers(self, state: Any, slot: int, numbers: Mapping[str, float]) -> None:
-        super().set_numbers(state.xcs, slot, numbers)
-
-    def withdraw(self, state: Any, slot: int) -> None:
-        super().withdraw(state.xcs, slot)
-
-    def delete(self, state: Any, run: Run, slot: int) -> None:
-        super().delete(state.xcs, run, slot)
-
-    def make_room(self, state: Any, run: Run) -> None:
-        super().make_room(state.xcs, run)
-
-    def dying(self, state: Any, slots: Array) -> Array:
-        return super().dying(state.xcs, slots)
-
     # Notation
 
     def _system(self, patterns: Sequence[str]) -> System:

@@ -36,6 +36,11 @@ class XcsState(NamedTuple):
     previous_situation: Array
     scoresheet: Scoresheet
 
+    @property
+    def xcs(self) -> "XcsState":
+        """A network's state and a register's hold one of these under this name, so one `Xcs` can edit all three."""
+        return self
+
     def advance(self, world: WorldState, run: Run) -> int:
         phase = run.clock.phase
         if phase == SENSE:

@@ -178,23 +178,23 @@ class Xcs(XcsNarrator):
             raise InputError(f"numerosity cannot be above the population of {settings.population:,}")
 
     def set_numbers(self, state: XcsState, slot: int, numbers: Mapping[str, float]) -> None:
-        upkeep.count_in(state, slot, -1)
+        upkeep.count_in(state.xcs, slot, -1)
         super().set_numbers(state, slot, numbers)
-        upkeep.count_in(state, slot, 1)
+        upkeep.count_in(state.xcs, slot, 1)
 
     def withdraw(self, state: XcsState, slot: int) -> None:
-        upkeep.withdraw(state, slot)
+        upkeep.withdraw(state.xcs, slot)
 
     def delete(self, state: XcsState, run: Run, slot: int) -> None:
-        upkeep.delete(state, run, slot)
+        upkeep.delete(state.xcs, run, slot)
 
     def make_room(self, state: XcsState, run: Run) -> None:
-        upkeep.make_room(state, run)
+        upkeep.make_room(state.xcs, run)
 
     def copies(self, rules: Array) -> Array:
         return np.asarray(rules["numerosity"])
 
     def dying(self, state: XcsState, slots: Array) -> Array:
-        settings, memory, rules = state.settings, state.memory, state.population.rules
+        settings, memory, rules = state.settings, state.xcs.memory, state.population.rules
         low = settings.unfit_share * memory.fitness / max(memory.copies, 1) * rules["numerosity"]
         return np.asarray((rules["experience"] > settings.deletion_age) & (rules["fitness"] < low))[slots]

@@ -11,7 +11,6 @@ from lcs_tui.core.driver import Run
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.events import SENSED, WON, Events
 from lcs_tui.core.learner import MOST_RULES, Moment, Preset
-from lcs_tui.core.records import Array
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import require_within
 from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules
@@ -69,21 +68,6 @@ class RememberingXcs(WithRegister, Xcs):
         require_within([state.register.read, state.register.written], 0, len(self.values), "register")
         require_within(state.register.waiting, 0, LONGEST_STRETCH, "length of a stretch")
         require_within(state.stretch["action"], -1, len(self.actions), "action")
-
-    def set_numbers(self, state: Any, slot: int, numbers: Mapping[str, float]) -> None:
-        self._inner.set_numbers(state.xcs, slot, numbers)
-
-    def withdraw(self, state: Any, slot: int) -> None:
-        self._inner.withdraw(state.xcs, slot)
-
-    def delete(self, state: Any, run: Run, slot: int) -> None:
-        self._inner.delete(state.xcs, run, slot)
-
-    def make_room(self, state: Any, run: Run) -> None:
-        self._inner.make_room(state.xcs, run)
-
-    def dying(self, state: Any, slots: Array) -> Array:
-        return self._inner.dying(state.xcs, slots)
 
     def register(self, state: RegisterState) -> int:
         return int(state.register.read)
