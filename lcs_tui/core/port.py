@@ -40,8 +40,6 @@ class Signals(Record):
 
 
 class Port(NamedTuple):
-    """All that passes between a learner and a world."""
-
     signals: Signals
     situation: Array
     legal: Array

@@ -4,8 +4,7 @@ from lcs_tui.core.learner import Learner
 from lcs_tui.learners.animat.learner import Qcs, Zcs
 from lcs_tui.learners.echo.learner import Echo
 from lcs_tui.learners.genesys.learner import Genesys
-from lcs_tui.learners.holland.evolve import Evolve
-from lcs_tui.learners.holland.family import Cs1, Scs, Whitney
+from lcs_tui.learners.holland.family import Cs1, Evolve, Scs, Whitney
 from lcs_tui.learners.holland.learner import Holland
 from lcs_tui.learners.ls1.learner import Ls1
 from lcs_tui.learners.network.learner import Network

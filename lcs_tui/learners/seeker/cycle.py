@@ -10,11 +10,12 @@ from lcs_tui.core.random import chance
 from lcs_tui.core.records import Array, Table
 from lcs_tui.core.state import Derived
 from lcs_tui.learners.genetics import Nursery
+from lcs_tui.learners.seeker.entries import make_room
 from lcs_tui.learners.seeker.guessing import generalise, imagine
 from lcs_tui.learners.seeker.remembering import learn_goal, learn_link, learn_rules
 from lcs_tui.learners.seeker.routes import Routes, is_following
 from lcs_tui.learners.seeker.screening import choose, screen
-from lcs_tui.learners.seeker.state import RULES, Option, SeekerMemory, SeekerSettings, make_room
+from lcs_tui.learners.seeker.state import RULES, Option, SeekerMemory, SeekerSettings
 
 SENSE, SCREEN, CHOOSE, ACT, REMEMBER, GENERALISE, IMAGINE = range(7)
 

@@ -19,7 +19,7 @@ from lcs_tui.core.ternary import (
     specified,
 )
 from lcs_tui.learners.genetics import conceive, deliver
-from lcs_tui.learners.seeker.state import delete, make_room
+from lcs_tui.learners.seeker.entries import delete, make_room
 
 if TYPE_CHECKING:
     from lcs_tui.learners.seeker.cycle import SeekerState

@@ -18,7 +18,7 @@ from lcs_tui.core.state import constant, require, require_within
 from lcs_tui.core.views import Column, Line
 from lcs_tui.core.world import Interface
 from lcs_tui.learners.genetics import new_nursery
-from lcs_tui.learners.seeker import state as memory
+from lcs_tui.learners.seeker import entries
 from lcs_tui.learners.seeker.cycle import SeekerState
 from lcs_tui.learners.seeker.narration import SeekerNarrator
 from lcs_tui.learners.seeker.routes import new_routes
@@ -126,13 +126,13 @@ class Seeker(SeekerNarrator):
         state.routes.survey.fresh = False
 
     def withdraw(self, state: SeekerState, slot: int) -> None:
-        memory.withdraw(state, slot)
+        entries.withdraw(state, slot)
 
     def delete(self, state: SeekerState, run: Run, slot: int) -> None:
-        memory.delete(state, run, slot)
+        entries.delete(state, run, slot)
 
     def make_room(self, state: SeekerState, run: Run) -> None:
-        memory.make_room(state, run)
+        entries.make_room(state, run)
 
     def dying(self, state: SeekerState, slots: Array) -> Array:
         return np.asarray(state.population.rules["doubt"][slots] > 0)

@@ -11,14 +11,7 @@ from lcs_tui.core.population import COVERED, add, find_matches
 from lcs_tui.core.sets import include, members
 from lcs_tui.core.ternary import is_more_general, matches, specified
 from lcs_tui.learners.genetics import cover
-from lcs_tui.learners.seeker.routes import is_exact_link
-from lcs_tui.learners.seeker.screening import is_rule_for, poll_rules
-from lcs_tui.learners.seeker.state import (
-    CONFIRMED,
-    LINKED,
-    REFUTED,
-    SCORED,
-    SUMMED,
+from lcs_tui.learners.seeker.entries import (
     condition_of,
     delete,
     for_seat,
@@ -28,6 +21,9 @@ from lcs_tui.learners.seeker.state import (
     note_change,
     result_of,
 )
+from lcs_tui.learners.seeker.routes import is_exact_link
+from lcs_tui.learners.seeker.screening import is_rule_for, poll_rules
+from lcs_tui.learners.seeker.state import CONFIRMED, LINKED, REFUTED, SCORED, SUMMED
 
 if TYPE_CHECKING:
     from lcs_tui.learners.seeker.cycle import SeekerState

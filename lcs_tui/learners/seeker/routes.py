@@ -9,7 +9,7 @@ from lcs_tui.core.population import find_matches
 from lcs_tui.core.records import Array, Record
 from lcs_tui.core.sets import clear, include, members, new_set
 from lcs_tui.core.ternary import pass_through
-from lcs_tui.learners.seeker.state import condition_of, is_exact, is_goal, result_of
+from lcs_tui.learners.seeker.entries import condition_of, is_exact, is_goal, result_of
 
 if TYPE_CHECKING:
     from lcs_tui.learners.seeker.cycle import SeekerState

@@ -10,17 +10,9 @@ from lcs_tui.core.random import below, chance
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import clear, include, members
 from lcs_tui.core.ternary import marks_missing, pass_through
+from lcs_tui.learners.seeker.entries import condition_of, for_seat, is_goal, is_link, result_of
 from lcs_tui.learners.seeker.routes import FAR, is_exact_link, is_following
-from lcs_tui.learners.seeker.state import (
-    FELL_BACK,
-    FORESAW,
-    RULES,
-    condition_of,
-    for_seat,
-    is_goal,
-    is_link,
-    result_of,
-)
+from lcs_tui.learners.seeker.state import FELL_BACK, FORESAW, RULES
 
 if TYPE_CHECKING:
     from lcs_tui.learners.seeker.cycle import SeekerState

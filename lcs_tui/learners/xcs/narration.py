@@ -8,18 +8,32 @@ from lcs_tui.core.learner import Learner, Moment
 from lcs_tui.core.views import Line, Notice, count, figure, line, name_rules, sentence
 from lcs_tui.learners import narration
 from lcs_tui.learners.narration import MOST_ROWS, and_more, bar, best_first, explain_deletions, rule_line
-from lcs_tui.learners.xcs.surprise import explain_surprise, surprises
+from lcs_tui.learners.xcs.surprise import HOPED, SURPRISED
+
+
+def _explain_surprise(events: Events) -> str:
+    """Nothing, unless there was one."""
+    return "".join(
+        f"Surprise! The action set expected {figure(each['expected'])} ± {figure(each['error'])} and got "
+        f"{figure(each['payoff'])}. So {count(len(events.of(HOPED)), 'rule')} for other actions will expect that much "
+        "until tried."
+        for each in events.of(SURPRISED).all()[-1:]
+    )
+
+
+def _surprises(events: Events) -> list[Notice]:
+    return [
+        Notice("surprise!", f"expected {figure(each['expected'])}, got {figure(each['payoff'])}", role="bad")
+        for each in events.of(SURPRISED).all()
+    ]
 
 
 class XcsNarrator(Learner):
     def board(self, now: Moment, words: bool) -> list[Notice]:
         notices = super().board(now, words)
-        notices += surprises(now.events)
-        matched, winners, chosen = (
-            now.events.of(kinds.MATCHED).rules,
-            now.events.of(WON).rules,
-            now.events.of(CHOSE, kinds.WATCHED),
-        )
+        notices += _surprises(now.events)
+        matched, winners = now.events.of(kinds.MATCHED).rules, now.events.of(WON).rules
+        chosen = now.events.of(CHOSE, kinds.WATCHED)
         for name, rules, role in (("match set", matched, "matched"), ("action set", winners, "winning")):
             if len(rules):
                 notices.append(
@@ -46,7 +60,7 @@ class XcsNarrator(Learner):
         if phase == "choose":
             return self._explain_choice(events)
         if phase == "update":
-            return explain_surprise(events) or self._explain_update(events)
+            return _explain_surprise(events) or self._explain_update(events)
         return self._explain_breeding(now, events)
 
     def _explain_predictions(self, events: Events) -> str:

@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING
 
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
-from lcs_tui.core.events import Events, emit, own_kind
+from lcs_tui.core.events import emit, own_kind
 from lcs_tui.core.population import find_matches
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import members
-from lcs_tui.core.views import Notice, count, figure
 
 if TYPE_CHECKING:
     from lcs_tui.learners.xcs.cycle import XcsState
@@ -41,20 +40,3 @@ def heed_surprise(xcs: "XcsState", run: Run, action_set: Array, situation: Array
             emit(run.trace, HOPED, rule.id, 0, rule.action, expected - rule.prediction)
             # The error grows as much, so that the failure of a mere hope is no surprise.
             rule.error, rule.prediction = rule.error + expected - rule.prediction, expected
-
-
-def explain_surprise(events: Events) -> str:
-    """Nothing, unless there was one."""
-    return "".join(
-        f"Surprise! The action set expected {figure(each['expected'])} ± {figure(each['error'])} and got "
-        f"{figure(each['payoff'])}. So {count(len(events.of(HOPED)), 'rule')} for other actions will expect that much "
-        "until tried."
-        for each in events.of(SURPRISED).all()[-1:]
-    )
-
-
-def surprises(events: Events) -> list[Notice]:
-    return [
-        Notice("surprise!", f"expected {figure(each['expected'])}, got {figure(each['payoff'])}", role="bad")
-        for each in events.of(SURPRISED).all()
-    ]
