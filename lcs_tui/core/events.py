@@ -38,10 +38,9 @@ def own_kind(name: str, *numbers: str, ledger: str = "") -> int:
     return number
 
 
+# The kinds that several learners, or the screen, have a use for.
 SENSED = _kind("sensed", "new_trial")
-CARRIED = _kind("carried", "messages")
 MATCHED = _kind("matched")
-READ = _kind("read", "message")
 COVERED = _kind("covered", "change", ledger="at birth")
 BID = _kind("bid", "bid", "ratio", "strength", "specificity")
 VOTED = _kind("voted", "value", "weight")
@@ -50,9 +49,6 @@ CHOSE = _kind("chose", "value", "at_random", "among")
 WON = _kind("won", "value")
 POSTED = _kind("posted", "message")
 ACTED = _kind("acted", "reward", "ended", "cut_off", "unchosen")
-COMPOSED = _kind("composed", "expected", "changed")
-COMPARED = _kind("compared", "grade", "expected", "earlier_grade", "changed")
-FITTED = _kind("fitted", "grades", "doubted", "level", "forgot")
 PAID = _kind("paid", "change", "message", ledger="paid to rule {}")
 EARNED = _kind("earned", "change", "message", ledger="earned from rule {}")
 REWARDED = _kind("rewarded", "change", "reward", ledger="rewards")
@@ -63,19 +59,10 @@ MATED = _kind("mated", "crossed")
 RESTED = _kind("rested", "waited", "interval")
 BRED = _kind("bred", "change", "mutations", ledger="at birth, from rule {}")
 ENDOWED = _kind("endowed", "change", "share", ledger="given to its child, rule {}")
-ABSORBED = _kind("absorbed", "copies")
-INHERITED = _kind("inherited", "change", "share", ledger="inherited from rule {}")
-THINNED = _kind("thinned", "copies")
 DELETED = _kind("deleted", "worth")
 EDITED = _kind("edited", "change", ledger="your edits")
 DRAWN = _kind("drawn", "change", ledger="at birth")
-MERGED = _kind("merged", "messages", "legal")
-OVERLAID = _kind("overlaid", "message")
-SUPPORTED = _kind("supported", "change", "reward", ledger="price supports")
-FAVOURED = _kind("favoured", "change", ledger="bonuses for answering the detectors")
-ANTED = _kind("anted", "change", ledger="antes")
 WATCHED = _kind("watched")
-REVIEWED = _kind("reviewed", "target", "move")
 
 EVERYTHING = (1 << CHANNEL) - 1
 CHANGES = sum(1 << number for number, kind in KINDS.items() if "change" in kind.numbers) | 1 << OWN_CHANGES

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lcs_tui.core.bits import get_bit, read_number, set_bit, write_number
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, WorldState, act, is_legal, may_cover, sense
-from lcs_tui.core.events import CARRIED, MATCHED, MERGED, OVERLAID, POSTED, READ, announce, emit, tracing
+from lcs_tui.core.events import MATCHED, POSTED, announce, emit, tracing
 from lcs_tui.core.population import Population, find_matches
 from lcs_tui.core.records import Array, Table
 from lcs_tui.core.sets import clear, include, members
@@ -22,7 +22,20 @@ from lcs_tui.learners.holland.games import GameLog, reward_game
 from lcs_tui.learners.holland.patterns import UNTAGGED, part, pattern_tag
 from lcs_tui.learners.holland.races import Races, keep_time
 from lcs_tui.learners.holland.rewards import keep_records, share_reward
-from lcs_tui.learners.holland.state import AFTER, FIRST, ORED, OUTPUT, SECOND, HollandMemory, HollandSettings, Offer
+from lcs_tui.learners.holland.state import (
+    AFTER,
+    CARRIED,
+    FIRST,
+    MERGED,
+    ORED,
+    OUTPUT,
+    OVERLAID,
+    READ,
+    SECOND,
+    HollandMemory,
+    HollandSettings,
+    Offer,
+)
 
 SENSE, MATCH, BID, POST, ACT, PAY, BREED = range(7)
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
-from lcs_tui.core.events import BRED, ENDOWED, INHERITED, MATED, RESTED, emit
+from lcs_tui.core.events import BRED, ENDOWED, MATED, RESTED, emit
 from lcs_tui.core.population import find_twin
 from lcs_tui.core.random import Random, below, chance, gap, uniform
 from lcs_tui.core.records import Array
@@ -21,7 +21,7 @@ from lcs_tui.learners.holland.patterns import (
     pattern_tag,
     set_tag,
 )
-from lcs_tui.learners.holland.state import EVERYONE, FIRST, GIFT, MEAN, OUTPUT, SECOND, WINNERS
+from lcs_tui.learners.holland.state import EVERYONE, FIRST, GIFT, INHERITED, MEAN, OUTPUT, SECOND, WINNERS
 
 if TYPE_CHECKING:
     from lcs_tui.learners.holland.cycle import HollandState

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from lcs_tui.core.bits import count_bits
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
-from lcs_tui.core.events import ANTED, DELETED, EARNED, PAID, TAXED, emit
+from lcs_tui.core.events import DELETED, EARNED, PAID, TAXED, emit
 from lcs_tui.core.population import remove
 from lcs_tui.core.random import Random, chance
 from lcs_tui.core.sets import exclude, members
 from lcs_tui.learners.holland.auction import bid_of
 from lcs_tui.learners.holland.board import EFFECTOR, tag_of
-from lcs_tui.learners.holland.state import ACTORS, AFTER, ALL_ANTE, FREE, NO_ANTE, HollandRule, HollandSettings
+from lcs_tui.learners.holland.state import ACTORS, AFTER, ALL_ANTE, ANTED, FREE, NO_ANTE, HollandRule, HollandSettings
 
 if TYPE_CHECKING:
     from lcs_tui.learners.holland.cycle import HollandState

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lcs_tui.core import events as kinds
 from lcs_tui.core.bits import bits_text
-from lcs_tui.core.events import BID, CHOSE, PAID, POSTED, READ, WON, Events
+from lcs_tui.core.events import BID, CHOSE, PAID, POSTED, WON, Events
 from lcs_tui.core.learner import Fit, Moment, RuleSpec
 from lcs_tui.core.ternary import mismatches
 from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules, sentence
@@ -15,6 +15,7 @@ from lcs_tui.learners.holland.cycle import SENSE
 from lcs_tui.learners.holland.notation import HollandNotation
 from lcs_tui.learners.holland.sentences import explain_auction, explain_breeding, explain_payments, formula
 from lcs_tui.learners.holland.standings import explain_race, race_notices
+from lcs_tui.learners.holland.state import CARRIED, MERGED, OVERLAID, READ
 from lcs_tui.learners.narration import and_more, explain_deletions, rule_line, rule_text
 
 
@@ -67,7 +68,7 @@ class HollandNarrator(HollandNotation):
 
     def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
         if phase == "sense":
-            carried = int(events.of(kinds.CARRIED).total)
+            carried = int(events.of(CARRIED).total)
             told = narration.explain_sensing(self, now, events, words)
             return told + f" {count(carried, 'message')} carried over from the last cycle." * bool(carried)
         if phase == "match":
@@ -92,7 +93,7 @@ class HollandNarrator(HollandNotation):
         parts = []
         for each in posted.all()[:4]:
             parts.append(f"rule {each.rule} posts {self.write_message(messages[int(each['message'])], words)}")
-            for overlaid in events.of(kinds.OVERLAID).where(rule=each.rule or 0).all():
+            for overlaid in events.of(OVERLAID).where(rule=each.rule or 0).all():
                 parts[-1] += f" in place of {self.write_message(read[int(overlaid['message'])], words)}"
         told = ", ".join(parts) + f" and {len(posted) - 4} more" * (len(posted) > 4)
         return " ".join([sentence(told + ".") if parts else "Nothing is posted.", *self._merging(events)])
@@ -101,7 +102,7 @@ class HollandNarrator(HollandNotation):
         return [
             f"The OR of {count(merged['messages'], 'message')} to the effectors is "
             + (f"{self.action_name(merged)}." if merged["legal"] else "no legal action, so only a first winner counts.")
-            for merged in events.of(kinds.MERGED).all()
+            for merged in events.of(MERGED).all()
         ]
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:

@@ -4,11 +4,22 @@ from typing import TYPE_CHECKING
 
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, note_error
-from lcs_tui.core.events import FAVOURED, REWARDED, SUPPORTED
+from lcs_tui.core.events import REWARDED
 from lcs_tui.core.sets import clear, include, members
 from lcs_tui.learners.holland.chains import log_reward, log_step
 from lcs_tui.learners.holland.economy import credit
-from lcs_tui.learners.holland.state import ACTIVE, EACH, EPISODE, LEVEL, NOBODY, ONE, UNSUPPORTED, HollandRule
+from lcs_tui.learners.holland.state import (
+    ACTIVE,
+    EACH,
+    EPISODE,
+    FAVOURED,
+    LEVEL,
+    NOBODY,
+    ONE,
+    SUPPORTED,
+    UNSUPPORTED,
+    HollandRule,
+)
 
 if TYPE_CHECKING:
     from lcs_tui.learners.holland.cycle import HollandState

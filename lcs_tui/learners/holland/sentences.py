@@ -6,7 +6,7 @@ from lcs_tui.core import events as kinds
 from lcs_tui.core.events import BID, CHOSE, EARNED, PAID, WON, Event, Events
 from lcs_tui.core.views import count, figure, name_rules, sentence
 from lcs_tui.learners.holland.games import KILLED, PASSED_ON, SHARED_OUT
-from lcs_tui.learners.holland.state import EACH, EPISODE, GIFT, HollandSettings
+from lcs_tui.learners.holland.state import ANTED, EACH, EPISODE, FAVOURED, GIFT, INHERITED, SUPPORTED, HollandSettings
 from lcs_tui.learners.narration import explain_deletions, name_pair
 
 
@@ -46,10 +46,10 @@ def _rewards(events: Events, settings: HollandSettings) -> list[str]:
         told = f"{name_rules(rewarded.rules, 2)} {verb} the reward of {figure(reward)}"
         told += " over the episode" * int(settings.rewarded == EPISODE and not alone)
         parts.append(told + f", worth {figure(paid)}" * (figure(paid) != figure(reward)))
-    if len(supported := events.of(kinds.SUPPORTED)):
+    if len(supported := events.of(SUPPORTED)):
         grade = figure(max(supported.last()["reward"], 0))
         parts.append(f"price support puts the strength of {name_rules(supported.rules, 2)} at {grade}")
-    if len(favoured := events.of(kinds.FAVOURED)):
+    if len(favoured := events.of(FAVOURED)):
         bonus = figure(favoured.last()["change"])
         parts.append(f"answering the detectors earns {name_rules(favoured.rules, 2)} a bonus of {bonus}")
     return parts
@@ -82,7 +82,7 @@ def explain_payments(events: Events, settings: HollandSettings) -> str:
     parts += [_payment(each, events) for each in sorted(paid.largest(8), key=lambda each: each.other is None)[:2]]
     if len(paid) > 2:
         parts[-1] += f" ({count(len(paid) - 2, 'more payment')})"
-    for kind, takes in ((kinds.ANTED, "the ante takes"), (kinds.TAXED, "taxes take")):
+    for kind, takes in ((ANTED, "the ante takes"), (kinds.TAXED, "taxes take")):
         if len(taken := events.of(kind)):
             parts.append(f"{takes} {figure(-taken.total)} from {count(len(np.unique(taken.rules)), 'rule')}")
     if len(culled := np.setdiff1d(events.of(kinds.DELETED).rules, events.of(KILLED).rules)):
@@ -105,7 +105,7 @@ def explain_breeding(events: Events, settings: HollandSettings) -> str:
         return f"No breeding: rules mate every {count(rest['interval'], 'cycle')}, next in {left:,.0f}."
     if not len(mated := events.of(kinds.MATED)):
         return "There are no rules to mate." if settings.breeding else "Breeding is switched off."
-    fates = [_birth(child, settings) for child in events.of(kinds.BRED, kinds.INHERITED).all()]
+    fates = [_birth(child, settings) for child in events.of(kinds.BRED, INHERITED).all()]
     fates[2:] = [f"{len(fates) - 2} more follow"] * (len(fates) > 2)
     pairs = name_pair(mated.last()) if len(mated) == 1 else f"{len(mated)} pairs mate"
     return sentence(f"{pairs}: {'; '.join(fates) or 'no child is a new rule'}.") + explain_deletions(events)

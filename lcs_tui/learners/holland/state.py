@@ -1,5 +1,6 @@
 """The bucket brigade's settings, its rules, and what it remembers between phases."""
 
+from lcs_tui.core.events import own_kind
 from lcs_tui.core.learner import MOST_RULES
 from lcs_tui.core.population import Rule
 from lcs_tui.core.records import Record
@@ -21,6 +22,15 @@ EQUALLY, PASSED_BACK = range(2)
 PUNISH, KILL = range(2)
 FIRST, SECOND, OUTPUT = range(3)
 """The patterns of a genome. A rule without a second condition has nothing but # there."""
+
+CARRIED = own_kind("carried", "messages")
+READ = own_kind("read", "message")
+MERGED = own_kind("merged", "messages", "legal")
+OVERLAID = own_kind("overlaid", "message")
+SUPPORTED = own_kind("supported", "change", "reward", ledger="price supports")
+FAVOURED = own_kind("favoured", "change", ledger="bonuses for answering the detectors")
+ANTED = own_kind("anted", "change", ledger="antes")
+INHERITED = own_kind("inherited", "change", "share", ledger="inherited from rule {}")
 
 
 class HollandSettings(Settings):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lcs_tui.core.bits import copy, count_bits, get_bit, lowest_bit, same
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, WorldState, act, note_error, sense
-from lcs_tui.core.events import COMPARED, COMPOSED, FITTED, MATCHED, RATED, VOTED, WON, announce, emit
+from lcs_tui.core.events import MATCHED, RATED, VOTED, WON, announce, emit
 from lcs_tui.core.population import Population, find_matches
 from lcs_tui.core.records import Array, Table
 from lcs_tui.core.sets import members
@@ -13,7 +13,7 @@ from lcs_tui.core.state import Derived
 from lcs_tui.core.symbols import mirror
 from lcs_tui.learners.pupil.credit import assign_credit, discount_users_rules, sign
 from lcs_tui.learners.pupil.inference import choose_explanation, fit, uncertainty
-from lcs_tui.learners.pupil.state import MEMORY, Evidence, PupilMemory, PupilSettings
+from lcs_tui.learners.pupil.state import COMPARED, COMPOSED, FITTED, MEMORY, Evidence, PupilMemory, PupilSettings
 
 SENSE, MATCH, COMPOSE, ACT, COMPARE, CREDIT = range(6)
 PROBE = MEMORY

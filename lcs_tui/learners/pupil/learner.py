@@ -9,7 +9,7 @@ from lcs_tui.core import events as kinds
 from lcs_tui.core.bits import words_for
 from lcs_tui.core.driver import Run
 from lcs_tui.core.errors import InputError
-from lcs_tui.core.events import COMPARED, COMPOSED, FITTED, RATED, VOTED, Event, Events
+from lcs_tui.core.events import RATED, VOTED, Event, Events
 from lcs_tui.core.learner import Learner, Moment, RuleSpec
 from lcs_tui.core.population import living, new_population
 from lcs_tui.core.sets import check_set, exclude, new_set
@@ -21,7 +21,16 @@ from lcs_tui.core.world import Interface
 from lcs_tui.learners import narration
 from lcs_tui.learners.pupil import credit
 from lcs_tui.learners.pupil.cycle import PupilState
-from lcs_tui.learners.pupil.state import MEMORY, Evidence, PupilMemory, PupilRule, PupilSettings
+from lcs_tui.learners.pupil.state import (
+    COMPARED,
+    COMPOSED,
+    FITTED,
+    MEMORY,
+    Evidence,
+    PupilMemory,
+    PupilRule,
+    PupilSettings,
+)
 
 LEVELS = ("ignore the problem", "look at the problem's bit in the same place", "tell whole problems apart")
 

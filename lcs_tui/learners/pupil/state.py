@@ -1,5 +1,6 @@
 """The pupil's settings, its rules, and the grades that it remembers."""
 
+from lcs_tui.core.events import own_kind
 from lcs_tui.core.learner import MOST_RULES
 from lcs_tui.core.population import Rule
 from lcs_tui.core.records import Record
@@ -8,6 +9,10 @@ from lcs_tui.core.settings import Settings, setting
 MEMORY = 128
 GENERAL, LOCAL, SPECIFIC = range(3)
 """What a rule looks at: nothing, the problem's bit at its own place, or the whole problem."""
+
+COMPOSED = own_kind("composed", "expected", "changed")
+COMPARED = own_kind("compared", "grade", "expected", "earlier_grade", "changed")
+FITTED = own_kind("fitted", "grades", "doubted", "level", "forgot")
 
 
 class PupilSettings(Settings):

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 from lcs_tui.core import events
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
-from lcs_tui.core.events import ABSORBED, MATED, RESTED, emit
+from lcs_tui.core.events import MATED, RESTED, emit
 from lcs_tui.core.population import COVERED, add, find_twin
 from lcs_tui.core.random import Random, another, chance, uniform
 from lcs_tui.core.records import Array
 from lcs_tui.core.sets import include, members
 from lcs_tui.core.ternary import differences, is_more_general
 from lcs_tui.learners.genetics import choose_crossing, conceive, cover, deliver, flip, mutate_in_niche
-from lcs_tui.learners.xcs.state import ROULETTE
+from lcs_tui.learners.xcs.state import ABSORBED, ROULETTE
 from lcs_tui.learners.xcs.upkeep import add_copies, could_subsume, make_room, set_fitness
 
 if TYPE_CHECKING:

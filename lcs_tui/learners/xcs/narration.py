@@ -8,6 +8,7 @@ from lcs_tui.core.learner import Learner, Moment
 from lcs_tui.core.views import Line, Notice, count, figure, line, name_rules, sentence
 from lcs_tui.learners import narration
 from lcs_tui.learners.narration import MOST_ROWS, and_more, bar, best_first, explain_deletions, rule_line
+from lcs_tui.learners.xcs.state import ABSORBED, REVIEWED
 from lcs_tui.learners.xcs.surprise import HOPED, SURPRISED
 
 
@@ -81,15 +82,15 @@ class XcsNarrator(Learner):
         chosen = events.of(CHOSE).last()
         how = "Exploring: a random pick" if chosen["at_random"] else "The best prediction"
         return (
-            f"{how} among {count(chosen['among'], 'action')} is {self.action_name(chosen)}, at {figure(chosen['value'])}. "
-            f"The action set is {name_rules(events.of(WON).rules)}."
+            f"{how} among {count(chosen['among'], 'action')} is {self.action_name(chosen)}, "
+            f"at {figure(chosen['value'])}. The action set is {name_rules(events.of(WON).rules)}."
         )
 
     def _explain_update(self, events: Events) -> str:
         if not len(events.of(kinds.TARGETED)):
             return "Nothing is updated: an action set learns its payoff from the next cycle's best prediction."
         target = events.of(kinds.TARGETED).last()
-        if reviewed := events.of(kinds.REVIEWED).all():
+        if reviewed := events.of(REVIEWED).all():
             worths = ", ".join(f"move {each['move']:.0f} is worth {figure(each['target'])}" for each in reviewed)
             return f"The last move's payoff is {figure(target['target'])}. Going back over the game, {worths}."
         if target.action is None:
@@ -107,7 +108,7 @@ class XcsNarrator(Learner):
             f" Rule {moved.rule} now predicts {figure(moved['after'])} = {figure(before)} + {figure(moved['rate'])} × "
             f"({figure(moved['target'])} − {figure(before)})."
         )
-        if absorbed := events.of(kinds.ABSORBED).all():
+        if absorbed := events.of(ABSORBED).all():
             told += f" Rule {absorbed[0].rule} absorbs {name_rules([each.other or 0 for each in absorbed], 2)}."
         return told
 
@@ -125,7 +126,7 @@ class XcsNarrator(Learner):
             f"rule {child.rule} is born ({count(child['mutations'], 'mutation')})"
             for child in events.of(kinds.BRED).all()
         ]
-        if len(heirs := events.of(kinds.ABSORBED).rules):
+        if len(heirs := events.of(ABSORBED).rules):
             children = "one child adds" if len(heirs) == 1 else f"{len(heirs)} children add"
             fates.append(f"{children} a copy to {name_rules(sorted(set(heirs)))}")
         return sentence(f"{'; '.join(pairs)}: {', '.join(fates)}.") + explain_deletions(events)

@@ -7,12 +7,13 @@ import numpy as np
 from lcs_tui.core.bits import copy, words_for
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, may_explore
-from lcs_tui.core.events import REVIEWED, emit
+from lcs_tui.core.events import emit
 from lcs_tui.core.population import find_advocates, find_matches
 from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.state import require_within
 from lcs_tui.core.world import Interface
 from lcs_tui.learners.xcs.estimates import count_ballots, update_set
+from lcs_tui.learners.xcs.state import REVIEWED
 
 if TYPE_CHECKING:
     from lcs_tui.learners.xcs.cycle import XcsState

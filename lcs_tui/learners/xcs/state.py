@@ -1,5 +1,6 @@
 """The settings of XCS, its rules, and what it remembers between phases."""
 
+from lcs_tui.core.events import own_kind
 from lcs_tui.core.learner import MOST_RULES
 from lcs_tui.core.population import Rule
 from lcs_tui.core.records import Record
@@ -7,6 +8,10 @@ from lcs_tui.core.settings import Settings, setting
 from lcs_tui.learners.genetics import CROSSINGS
 
 TOURNAMENT, ROULETTE = range(2)
+
+ABSORBED = own_kind("absorbed", "copies")
+THINNED = own_kind("thinned", "copies")
+REVIEWED = own_kind("reviewed", "target", "move")
 
 
 class XcsSettings(Settings):

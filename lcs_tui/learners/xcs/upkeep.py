@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run
-from lcs_tui.core.events import ABSORBED, DELETED, THINNED, emit
+from lcs_tui.core.events import DELETED, emit
 from lcs_tui.core.population import remove
 from lcs_tui.core.records import Array
 from lcs_tui.core.roulette import LARGEST_SHARE, set_share, spin
 from lcs_tui.core.sets import exclude, members
 from lcs_tui.core.ternary import is_more_general, specified
-from lcs_tui.learners.xcs.state import XcsRule, XcsSettings
+from lcs_tui.learners.xcs.state import ABSORBED, THINNED, XcsRule, XcsSettings
 
 if TYPE_CHECKING:
     from lcs_tui.learners.xcs.cycle import XcsState
