@@ -33,7 +33,8 @@ def _kind(name: str, *numbers: str, ledger: str = "") -> int:
 def own_kind(name: str, *numbers: str, ledger: str = "") -> int:
     """Declares a kind of event in a learner's own module. Its number does not depend on the order of imports."""
     number = (zlib.crc32(name.encode()) >> 8 << 6) | (OWN_CHANGES if "change" in numbers else OWN_OTHERS)
-    if KINDS.setdefault(number, Kind(name, numbers, ledger)) != (name, numbers, ledger):
+    kind = Kind(name, numbers, ledger)
+    if KINDS.setdefault(number, kind) != kind or sum(each.name == name for each in KINDS.values()) > 1:
         raise ValueError(f"two kinds of event are called {name}")
     return number
 

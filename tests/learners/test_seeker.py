@@ -1,6 +1,7 @@
 import pytest
 
 from lcs_tui import Experiment
+from lcs_tui.experiment.inspection import ledger_lines
 
 LINES = ["123", "456", "789", "147", "258", "369", "159", "357"]
 
@@ -61,3 +62,10 @@ def test_the_hybrid_falls_back_on_rules_until_it_knows_a_goal_and_then_solves_a_
     experiment.freeze()
     experiment.train(1)
     assert "aims at goal" in experiment.why()
+
+
+def test_a_goals_ledger_says_what_its_score_came_from():
+    experiment = Experiment.open("tictactoe", "seeker")
+    experiment.train(1)
+    goal = next(rule for rule in experiment.rules() if rule.action == "goal")
+    assert "  results" in "".join(map(str, ledger_lines(experiment.ledger(goal.id))))

@@ -15,9 +15,9 @@ from lcs_tui.learners.genesys.state import (
     CROWNED,
     FOLLOWED,
     RESCORED,
-    SCORED,
     STATE_BITS,
     VOID,
+    WALKED,
     WALKING,
     GenesysSettings,
     Result,
@@ -121,5 +121,5 @@ def score(genesys: GenesysState, run: Run) -> bool:
             champion.write_rules(genesys, run)
         if verdict != BEATEN:
             champion.read_rules(genesys, run)
-    emit(run.trace, SCORED, 0, 0, -1, float(walk.program), walk.reward, float(walk.paid_at), float(verdict))
+    emit(run.trace, WALKED, 0, 0, -1, float(walk.program), walk.reward, float(walk.paid_at), float(verdict))
     return verdict > VOID

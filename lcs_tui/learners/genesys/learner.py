@@ -171,7 +171,7 @@ class Genesys(WithRegister):
         return f"{_name(followed['program'])} {where}: {verdict}."
 
     def _explain_score(self, events: Events) -> str:
-        scored = events.of(kept.SCORED).last()
+        scored = events.of(kept.WALKED).last()
         told = f"{_name(scored['program'])} has earned {figure(scored['reward'])}"
         if scored["verdict"] == kept.WALKING:
             return f"{told} so far."

@@ -16,7 +16,7 @@ BEST = 0
 UNSCORED = -1e18
 
 FOLLOWED = own_kind("followed", "program", "state")
-SCORED = own_kind("scored", "program", "reward", "paid_at", "verdict")
+WALKED = own_kind("walked", "program", "reward", "paid_at", "verdict")
 WALKING, VOID, BEATEN, CROWNED, RESCORED = range(5)
 CREDITED = own_kind("credited", "change", ledger="from one walk of its program to the next")
 CULLED = own_kind("culled", "programs", "parents", "least", "most")
