@@ -253,7 +253,8 @@ class Learner(ABC):
     def generality(self, population: Population) -> float:
         """The share of # in the conditions."""
         copies = self.copies(population.rules[:])
-        positions = np.bitwise_count(population.genomes[:, ::2].view(np.uint64)).sum(axis=1)
+        cared_for = population.genomes[:, : 2 * words_for(self.width) : 2]
+        positions = np.bitwise_count(cared_for.view(np.uint64)).sum(axis=1)
         return float(1 - positions @ copies / (copies.sum() * self.width)) if population.census.rules else 0.0
 
     def dying(self, state: Any, slots: Array) -> Array:

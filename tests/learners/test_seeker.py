@@ -69,3 +69,9 @@ def test_a_goals_ledger_says_what_its_score_came_from():
     experiment.train(1)
     goal = next(rule for rule in experiment.rules() if rule.action == "goal")
     assert "  results" in "".join(map(str, ledger_lines(experiment.ledger(goal.id))))
+
+
+def test_generality_counts_a_links_condition_but_not_its_result():
+    experiment = Experiment.open("maze4", "seeker")
+    experiment.add_rule(f"{'0' * 4}{'#' * 12} -> {experiment.learner.plain_action()} gives {'0' * 16}")
+    assert experiment.learner.generality(experiment.machine.population) == 0.75
