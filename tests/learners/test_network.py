@@ -53,3 +53,8 @@ def test_children_stay_in_their_system_and_within_its_reading(write):
 def test_bad_wiring_is_refused(write, wiring, message):
     with pytest.raises(InputError, match=message):
         Experiment.open(write("a.toml", MUX + wiring))
+
+
+def test_a_wired_network_refuses_a_register():
+    with pytest.raises(InputError, match="register_bits must be 0 where systems are wired"):
+        Experiment.open("parities", "network", settings={"register_bits": 1})

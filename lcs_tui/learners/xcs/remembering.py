@@ -32,6 +32,9 @@ class RememberingXcs(WithRegister, Xcs):
         situations = interface.situations and interface.situations << bits
         self._inner = Xcs(replace(interface, vocabulary=self.wide, situations=situations))
 
+    def wire(self, table: object) -> None:
+        raise InputError("register_bits must be 0 where systems are wired into a network")
+
     def defaults(self) -> dict[str, Value]:
         world, values = self._inner.interface, self._inner.defaults()
         values["register_bits"] = super().defaults()["register_bits"]
