@@ -33,15 +33,15 @@ def _kind(name: str, *numbers: str, ledger: str = "") -> int:
 def own_kind(name: str, *numbers: str, ledger: str = "") -> int:
     """Declares a kind of event in a learner's own module. Its number does not depend on the order of imports."""
     number = (zlib.crc32(name.encode()) >> 8 << 6) | (OWN_CHANGES if "change" in numbers else OWN_OTHERS)
-    if KINDS.setdefault(number, Kind(name, numbers, ledger)) != (name, numbers, ledger):
+    kind = Kind(name, numbers, ledger)
+    if KINDS.setdefault(number, kind) != kind or sum(each.name == name for each in KINDS.values()) > 1:
         raise ValueError(f"two kinds of event are called {name}")
     return number
 
 
+# The kinds that several learners, or the screen, have a use for.
 SENSED = _kind("sensed", "new_trial")
-CARRIED = _kind("carried", "messages")
 MATCHED = _kind("matched")
-READ = _kind("read", "message")
 COVERED = _kind("covered", "change", ledger="at birth")
 BID = _kind("bid", "bid", "ratio", "strength", "specificity")
 VOTED = _kind("voted", "value", "weight")
@@ -50,9 +50,6 @@ CHOSE = _kind("chose", "value", "at_random", "among")
 WON = _kind("won", "value")
 POSTED = _kind("posted", "message")
 ACTED = _kind("acted", "reward", "ended", "cut_off", "unchosen")
-COMPOSED = _kind("composed", "expected", "changed")
-COMPARED = _kind("compared", "grade", "expected", "earlier_grade", "changed")
-FITTED = _kind("fitted", "grades", "doubted", "level", "forgot")
 PAID = _kind("paid", "change", "message", ledger="paid to rule {}")
 EARNED = _kind("earned", "change", "message", ledger="earned from rule {}")
 REWARDED = _kind("rewarded", "change", "reward", ledger="rewards")
@@ -63,19 +60,10 @@ MATED = _kind("mated", "crossed")
 RESTED = _kind("rested", "waited", "interval")
 BRED = _kind("bred", "change", "mutations", ledger="at birth, from rule {}")
 ENDOWED = _kind("endowed", "change", "share", ledger="given to its child, rule {}")
-ABSORBED = _kind("absorbed", "copies")
-INHERITED = _kind("inherited", "change", "share", ledger="inherited from rule {}")
-THINNED = _kind("thinned", "copies")
 DELETED = _kind("deleted", "worth")
 EDITED = _kind("edited", "change", ledger="your edits")
 DRAWN = _kind("drawn", "change", ledger="at birth")
-MERGED = _kind("merged", "messages", "legal")
-OVERLAID = _kind("overlaid", "message")
-SUPPORTED = _kind("supported", "change", "reward", ledger="price supports")
-FAVOURED = _kind("favoured", "change", ledger="bonuses for answering the detectors")
-ANTED = _kind("anted", "change", ledger="antes")
 WATCHED = _kind("watched")
-REVIEWED = _kind("reviewed", "target", "move")
 
 EVERYTHING = (1 << CHANNEL) - 1
 CHANGES = sum(1 << number for number, kind in KINDS.items() if "change" in kind.numbers) | 1 << OWN_CHANGES
@@ -187,6 +175,9 @@ class Events:
         for name, value in values.items():
             keep &= self.entries[name] == value
         return Events(self.entries[keep])
+
+    def without(self, rules: Array) -> "Events":
+        return Events(self.entries[~np.isin(self.entries["rule"], rules)])
 
     def about(self, rules: Array) -> "Events":
         return Events(self.entries[np.isin(self.entries["rule"], rules)])

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from lcs_tui.core import events as kinds
 from lcs_tui.core.bits import bits_text
-from lcs_tui.core.events import BID, CHOSE, PAID, POSTED, READ, WON, Event, Events
+from lcs_tui.core.events import BID, CHOSE, PAID, POSTED, WON, Events
 from lcs_tui.core.learner import Fit, Moment, RuleSpec
 from lcs_tui.core.ternary import mismatches
 from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules, sentence
@@ -17,18 +15,16 @@ from lcs_tui.learners.holland.cycle import SENSE
 from lcs_tui.learners.holland.notation import HollandNotation
 from lcs_tui.learners.holland.sentences import explain_auction, explain_breeding, explain_payments, formula
 from lcs_tui.learners.holland.standings import explain_race, race_notices
-from lcs_tui.learners.narration import and_more, explain_deletions, rule_text
+from lcs_tui.learners.holland.state import CARRIED, MERGED, OVERLAID, READ
+from lcs_tui.learners.narration import and_more, explain_deletions, rule_line, rule_text
 
 
 class HollandNarrator(HollandNotation):
     def _messages(self, board: Board) -> list[str]:
         return [bits_text(message, self.width) for message in board.messages[: board.filled.count]]
 
-    def _action(self, event: Event) -> str:
-        return self.vocabulary.actions[event.action or 0]
-
     def insight(self, now: Moment) -> Insight:
-        return Insight(narration.ratings(self, now), passes(now.state.chains))
+        return Insight(super().insight(now).ratings, passes(now.state.chains))
 
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
         messages = self._messages(now.state.board)
@@ -72,7 +68,7 @@ class HollandNarrator(HollandNotation):
 
     def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
         if phase == "sense":
-            carried = int(events.of(kinds.CARRIED).total)
+            carried = int(events.of(CARRIED).total)
             told = narration.explain_sensing(self, now, events, words)
             return told + f" {count(carried, 'message')} carried over from the last cycle." * bool(carried)
         if phase == "match":
@@ -97,7 +93,7 @@ class HollandNarrator(HollandNotation):
         parts = []
         for each in posted.all()[:4]:
             parts.append(f"rule {each.rule} posts {self.write_message(messages[int(each['message'])], words)}")
-            for overlaid in events.of(kinds.OVERLAID).where(rule=each.rule or 0).all():
+            for overlaid in events.of(OVERLAID).where(rule=each.rule or 0).all():
                 parts[-1] += f" in place of {self.write_message(read[int(overlaid['message'])], words)}"
         told = ", ".join(parts) + f" and {len(posted) - 4} more" * (len(posted) > 4)
         return " ".join([sentence(told + ".") if parts else "Nothing is posted.", *self._merging(events)])
@@ -105,8 +101,8 @@ class HollandNarrator(HollandNotation):
     def _merging(self, events: Events) -> list[str]:
         return [
             f"The OR of {count(merged['messages'], 'message')} to the effectors is "
-            + (f"{self._action(merged)}." if merged["legal"] else "no legal action, so only a first winner counts.")
-            for merged in events.of(kinds.MERGED).all()
+            + (f"{self.action_name(merged)}." if merged["legal"] else "no legal action, so only a first winner counts.")
+            for merged in events.of(MERGED).all()
         ]
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
@@ -122,27 +118,17 @@ class HollandNarrator(HollandNotation):
             at_random = "on the highest bids after noise" if settings.bid_noise else "by lottery, weighted by bids"
             how = at_random if chose["at_random"] else "on the highest bids"
             lines.append(
-                line(("effectors", "accent"), f" took {self._action(chose)} {how}: {figure(chose['value'])} in all")
+                line(("effectors", "accent"), f" took {self.action_name(chose)} {how}: {figure(chose['value'])} in all")
             )
         seen: set[tuple[int, int]] = set()
         for event in posted[:6]:
             lines += self._trace_back(moments, event.rule or 0, "", words, seen)
         lines += and_more(posted[:6], len(posted), "rule")
-        bids = now.events.of(BID)
-        losers = Events(bids.entries[~np.isin(bids.rules, now.events.of(WON).rules)])
+        losers = now.events.of(BID).without(now.events.of(WON).rules)
         if len(losers):
             lines += [line(), line(("Lost the auction", "strong"))]
         for bid in losers.largest(12):
-            text = rule_text(self, now, bid.rule, words)
-            lines.append(
-                line(
-                    "  ",
-                    (f"rule {bid.rule}  ", "strong"),
-                    text,
-                    (f"  bid {formula(bid, settings)}", "dim"),
-                    rule=bid.rule,
-                )
-            )
+            lines.append(rule_line(self, now, bid.rule, words, "  ", f"bid {formula(bid, settings)}"))
         return lines + and_more(losers.largest(12), len(losers), "rule", "  ")
 
     def _trace_back(
@@ -150,7 +136,7 @@ class HollandNarrator(HollandNotation):
     ) -> list[Line]:
         """A winner of the last of `moments`, the messages that it read, and their posters in turn."""
         now = moments[-1]
-        lines = [line(f"{indent}← ", (f"rule {rule}  ", "winning"), rule_text(self, now, rule, words), rule=rule)]
+        lines = [rule_line(self, now, rule, words, f"{indent}← ", role="winning")]
         if (len(moments), rule) in seen:
             return lines
         seen.add((len(moments), rule))
@@ -163,9 +149,8 @@ class HollandNarrator(HollandNotation):
             place = int(read["message"])
             payments = now.events.of(PAID).where(rule=rule, b=place)
             payees = payments.entries["other"][payments.entries["other"] > 0]
-            paid = f", paid {figure(-payments.total)}{f' to {name_rules(payees)}' * bool(len(payees))}" * bool(
-                len(payments)
-            )
+            whom = f" to {name_rules(payees)}" if len(payees) else ""
+            paid = f", paid {figure(-payments.total)}{whom}" if len(payments) else ""
             source = "" if read.other else " from the detectors" if place == 0 else " from you"
             text = self.write_message(messages[place], words, "did ")
             lines.append(line(f"{indent}  ← read ", (text, "accent"), source, (paid, "dim"), rule=read.other or rule))

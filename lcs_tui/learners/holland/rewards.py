@@ -4,11 +4,22 @@ from typing import TYPE_CHECKING
 
 from lcs_tui.core.compiled import compiled
 from lcs_tui.core.driver import Run, note_error
-from lcs_tui.core.events import FAVOURED, REWARDED, SUPPORTED
+from lcs_tui.core.events import REWARDED
 from lcs_tui.core.sets import clear, include, members
 from lcs_tui.learners.holland.chains import log_reward, log_step
 from lcs_tui.learners.holland.economy import credit
-from lcs_tui.learners.holland.state import ACTIVE, EACH, EPISODE, LEVEL, NOBODY, ONE, UNSUPPORTED, HollandRule
+from lcs_tui.learners.holland.state import (
+    ACTIVE,
+    EACH,
+    EPISODE,
+    FAVOURED,
+    LEVEL,
+    NOBODY,
+    ONE,
+    SUPPORTED,
+    UNSUPPORTED,
+    HollandRule,
+)
 
 if TYPE_CHECKING:
     from lcs_tui.learners.holland.cycle import HollandState
@@ -32,7 +43,7 @@ def reward_rule(holland: "HollandState", run: Run, rule: HollandRule, shares: fl
     """Pays `rule` one of that many shares of the reward, or supports its strength at the grade."""
     settings, signals = holland.settings, run.port.signals
     reward = signals.reward
-    full_marks = reward >= holland.largest_reward[0]
+    full_marks = reward >= run.teacher.desk.full_marks
     graded = signals.ended and not signals.cut_off and not (full_marks and settings.success_reward > 0)
     if graded and settings.price_support != UNSUPPORTED:
         if reward > rule.strength or settings.price_support == LEVEL:

@@ -15,7 +15,7 @@ from lcs_tui.core.population import Population, living, new_population
 from lcs_tui.core.records import Array
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import constant, require_within
-from lcs_tui.core.ternary import genome_text, mismatches, to_genome
+from lcs_tui.core.ternary import genome_text, to_genome
 from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules
 from lcs_tui.core.vocabulary import ANYTHING, parse_pattern
 from lcs_tui.core.world import Interface
@@ -105,23 +105,6 @@ class Network(Xcs):
         require_within(state.population.pedigrees[..., -1], 0, len(self.systems), "system of a parent")
         require_within(state.postings, 0, self.interface.actions, "posting")
 
-    # XCS's own upkeep
-
-    def set_numbers(self, state: Any, slot: int, numbers: Mapping[str, float]) -> None:
-        super().set_numbers(state.xcs, slot, numbers)
-
-    def withdraw(self, state: Any, slot: int) -> None:
-        super().withdraw(state.xcs, slot)
-
-    def delete(self, state: Any, run: Run, slot: int) -> None:
-        super().delete(state.xcs, run, slot)
-
-    def make_room(self, state: Any, run: Run) -> None:
-        super().make_room(state.xcs, run)
-
-    def dying(self, state: Any, slots: Array) -> Array:
-        return super().dying(state.xcs, slots)
-
     # Notation
 
     def _system(self, patterns: Sequence[str]) -> System:
@@ -182,9 +165,8 @@ class Network(Xcs):
         return None
 
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
-        reading = self._reading(now, self.numbers[rule.patterns[1]])
-        failing = mismatches(rule.patterns[0], reading)
-        return [Fit(rule.patterns[1], rule.patterns[0], reading, failing, not failing)]
+        pattern, system = rule.patterns
+        return [Fit.of(system, pattern, self._reading(now, self.numbers[system]))]
 
     def insight(self, now: Moment) -> Insight:
         return super().insight(now._replace(events=_of_system(now.events, len(self.systems) - 1)))
@@ -202,7 +184,7 @@ class Network(Xcs):
             row = " " * starts[home] + (self._reading(now, number) if number in consulted else "·" * len(system.inputs))
             for chosen in _of_system(now.events, number).of(CHOSE).all():
                 arrow = f"{row} ".ljust(starts[boards.index(system.posts)] - 2, "─")
-                row = f"{arrow}▸ {self._action(chosen)}" + " ?" * int(chosen["at_random"])
+                row = f"{arrow}▸ {self.action_name(chosen)}" + " ?" * int(chosen["at_random"])
             busy = consulted[-1:] == [number] and now.run.clock.phase > 0
             notices.append(Notice(system.name, row, role="winning" if busy else "accent"))
         return notices
@@ -233,7 +215,6 @@ class Network(Xcs):
             read = f" read {self._reading(now, number)} on {', '.join(system.reads)}"
             lines += [line(), line(("← " + system.name, "accent"), read, posted), line(self._explain_choice(events))]
             for vote in events.of(VOTED).largest(4, by="b"):
-                numbers = f"  predicts {figure(vote['value'])} × fitness {figure(vote['weight'])}"
-                text = narration.rule_text(self, now, vote.rule, words)
-                lines.append(line("  ", (f"rule {vote.rule}  ", "strong"), text, (numbers, "dim"), rule=vote.rule))
+                numbers = f"predicts {figure(vote['value'])} × fitness {figure(vote['weight'])}"
+                lines.append(narration.rule_line(self, now, vote.rule, words, "  ", numbers))
         return lines

@@ -7,7 +7,7 @@ import numpy as np
 from lcs_tui.core.events import CHOSE, DELETED, MATCHED, RATED, VOTED, Event, Events
 from lcs_tui.core.learner import Learner, Moment, RuleSpec
 from lcs_tui.core.records import Array
-from lcs_tui.core.views import Insight, Line, Notice, count, line, name_rules
+from lcs_tui.core.views import Line, Notice, count, line, name_rules
 from lcs_tui.learners import narration
 from lcs_tui.learners.rehearser.evidence import DOUBLING
 from lcs_tui.learners.rehearser.state import (
@@ -63,11 +63,8 @@ class RehearserNarrator(Learner):
         ballots = zip(rated.all(), chances(rated.entries["a"]).tolist() if len(rated) else [], strict=True)
         return sorted(ballots, key=lambda ballot: -ballot[1])
 
-    def insight(self, now: Moment) -> Insight:
-        return Insight(narration.ratings(self, now))
-
     def board(self, now: Moment, words: bool) -> list[Notice]:
-        notices = [Notice("situation", narration.situation_text(self, now, words), "", "accent")]
+        notices = super().board(now, words)
         drafting, chosen = len(now.events.of(RECALLED)), now.events.of(CHOSE).entries["action"]
         for rated, chance in self._ballots(now)[: 0 if drafting else narration.MOST_ROWS]:
             voters, won = now.events.of(VOTED).where(action=rated.action or 0).rules, rated.action in chosen
@@ -172,9 +169,8 @@ class RehearserNarrator(Learner):
         text = f"{self._draft(now, words)} ({draft.right:,} of {draft.tried:,})"
         worth = f"a vote of {judged['vote']:.0f} gains {_bits(judged['gain'])} for a price of {judged['price']:.1f}"
         if judged["verdict"] == KEPT:
-            return f"Rule {judged.rule} is born, {text}: {worth}." + f" It replaces {name_rules(gone)}." * bool(
-                len(gone)
-            )
+            replaced = f" It replaces {name_rules(gone)}." if len(gone) else ""
+            return f"Rule {judged.rule} is born, {text}: {worth}.{replaced}"
         reasons = {
             FLUKE: "among so many possible rules, such a record may be luck",
             KNOWN: "the present rules say as much already",
@@ -188,9 +184,8 @@ class RehearserNarrator(Learner):
         gone = np.setdiff1d(events.of(DELETED).rules, yielded.rules)
         changed = len(np.unique(events.of(REWEIGHED).rules))
         findings = [count(changed, "vote changes", "votes change")]
-        findings += [f"{name_rules(gone, 3)} no longer {'pays its' if len(gone) == 1 else 'pay their'} way"] * bool(
-            len(gone)
-        )
+        if len(gone):
+            findings += [f"{name_rules(gone, 3)} no longer {'pays its' if len(gone) == 1 else 'pay their'} way"]
         findings += [f"rule {each.rule} leaves its work to rule {each.other}" for each in yielded.all()[:2]]
         return (
             f"It reviews {count(reviewed['rules'], 'rule')} against {count(reviewed['trials'], 'trial')}: "
@@ -209,9 +204,8 @@ class RehearserNarrator(Learner):
             tally = f" has {count(rated['value'], 'vote')}, a chance of {chance:.0%}"
             lines += [line(), line((self._name(rated.action), "strong"), tally)]
             for voter in (shown := voters.largest(10)):
-                text = narration.rule_text(self, now, voter.rule, words)
-                lead = (f"  +{voter['value']:<4.0f}", "good"), (f"rule {voter.rule}  ", "strong")
-                records = [f"  {each['right']:,} of {each['tried']:,}" for each in rules[rules["id"] == voter.rule]]
-                lines.append(line(*lead, text, ("".join(records), "dim"), rule=voter.rule))
+                lead = f"  +{voter['value']:<4.0f}", "good"
+                record = "".join(f"{each['right']:,} of {each['tried']:,}" for each in rules[rules["id"] == voter.rule])
+                lines.append(narration.rule_line(self, now, voter.rule, words, lead, record))
             lines += narration.and_more(shown, len(voters), "rule", "  ")
         return [*lines, line(), line((f"{DOUBLING} more votes double an action's odds.", "dim"))]

@@ -18,7 +18,7 @@ from lcs_tui.core.state import constant, require, require_within
 from lcs_tui.core.views import Column, Line
 from lcs_tui.core.world import Interface
 from lcs_tui.learners.genetics import new_nursery
-from lcs_tui.learners.seeker import state as memory
+from lcs_tui.learners.seeker import entries
 from lcs_tui.learners.seeker.cycle import SeekerState
 from lcs_tui.learners.seeker.narration import SeekerNarrator
 from lcs_tui.learners.seeker.routes import new_routes
@@ -102,7 +102,7 @@ class Seeker(SeekerNarrator):
         return RuleSpec((pattern, effect), self.vocabulary.parse_action(name))
 
     def write(self, rule: RuleSpec, words: bool) -> tuple[str, str]:
-        condition, result = (self.vocabulary.describe(pattern) if words else pattern for pattern in rule.patterns)
+        condition, result = (self.pattern_text(pattern, words) for pattern in rule.patterns)
         action = GOAL if rule.negated else self.vocabulary.actions[rule.action]
         return condition, action + f" gives {result}" * (set(rule.patterns[1]) != {"#"})
 
@@ -126,13 +126,13 @@ class Seeker(SeekerNarrator):
         state.routes.survey.fresh = False
 
     def withdraw(self, state: SeekerState, slot: int) -> None:
-        memory.withdraw(state, slot)
+        entries.withdraw(state, slot)
 
     def delete(self, state: SeekerState, run: Run, slot: int) -> None:
-        memory.delete(state, run, slot)
+        entries.delete(state, run, slot)
 
     def make_room(self, state: SeekerState, run: Run) -> None:
-        memory.make_room(state, run)
+        entries.make_room(state, run)
 
     def dying(self, state: SeekerState, slots: Array) -> Array:
         return np.asarray(state.population.rules["doubt"][slots] > 0)

@@ -11,14 +11,7 @@ from lcs_tui.core.population import COVERED, add, find_matches
 from lcs_tui.core.sets import include, members
 from lcs_tui.core.ternary import is_more_general, matches, specified
 from lcs_tui.learners.genetics import cover
-from lcs_tui.learners.seeker.routes import is_exact_link
-from lcs_tui.learners.seeker.screening import is_rule_for, poll_rules
-from lcs_tui.learners.seeker.state import (
-    CONFIRMED,
-    LINKED,
-    REFUTED,
-    SCORED,
-    SUMMED,
+from lcs_tui.learners.seeker.entries import (
     condition_of,
     delete,
     for_seat,
@@ -28,6 +21,9 @@ from lcs_tui.learners.seeker.state import (
     note_change,
     result_of,
 )
+from lcs_tui.learners.seeker.routes import is_exact_link
+from lcs_tui.learners.seeker.screening import is_rule_for, poll_rules
+from lcs_tui.learners.seeker.state import CONFIRMED, LINKED, REFUTED, SCORED, SUMMED
 
 if TYPE_CHECKING:
     from lcs_tui.learners.seeker.cycle import SeekerState
@@ -134,10 +130,8 @@ def put_to_test(seeker: "SeekerState", run: Run, slot: int, final: bool, reward:
 @compiled
 def learn_goal(seeker: "SeekerState", run: Run) -> None:
     entries, signals, memory = seeker.population.rules, run.port.signals, seeker.memory
-    final, reward = (
-        signals.reward != 0 or (signals.ended and not signals.cut_off),
-        for_seat(signals.seat, signals.reward),
-    )
+    final = signals.reward != 0 or (signals.ended and not signals.cut_off)
+    reward = for_seat(signals.seat, signals.reward)
     find_matches(seeker.population, seeker.glimpse.situation, seeker.found)
     for slot in members(seeker.found):
         if is_goal(seeker, slot) and put_to_test(seeker, run, slot, final, reward) and memory.reached < 0:

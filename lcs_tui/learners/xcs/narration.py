@@ -5,27 +5,36 @@ from collections.abc import Sequence
 from lcs_tui.core import events as kinds
 from lcs_tui.core.events import CHOSE, RATED, VOTED, WON, Event, Events
 from lcs_tui.core.learner import Learner, Moment
-from lcs_tui.core.views import Insight, Line, Notice, count, figure, line, name_rules, sentence
+from lcs_tui.core.views import Line, Notice, count, figure, line, name_rules, sentence
 from lcs_tui.learners import narration
-from lcs_tui.learners.narration import MOST_ROWS, and_more, bar, explain_deletions, rule_text
-from lcs_tui.learners.xcs.surprise import explain_surprise, surprises
+from lcs_tui.learners.narration import MOST_ROWS, and_more, bar, best_first, explain_deletions, rule_line
+from lcs_tui.learners.xcs.state import ABSORBED, REVIEWED
+from lcs_tui.learners.xcs.surprise import HOPED, SURPRISED
+
+
+def _explain_surprise(events: Events) -> str:
+    """Nothing, unless there was one."""
+    return "".join(
+        f"Surprise! The action set expected {figure(each['expected'])} ± {figure(each['error'])} and got "
+        f"{figure(each['payoff'])}. So {count(len(events.of(HOPED)), 'rule')} for other actions will expect that much "
+        "until tried."
+        for each in events.of(SURPRISED).all()[-1:]
+    )
+
+
+def _surprises(events: Events) -> list[Notice]:
+    return [
+        Notice("surprise!", f"expected {figure(each['expected'])}, got {figure(each['payoff'])}", role="bad")
+        for each in events.of(SURPRISED).all()
+    ]
 
 
 class XcsNarrator(Learner):
-    def _action(self, event: Event) -> str:
-        return self.vocabulary.actions[event.action or 0]
-
-    def insight(self, now: Moment) -> Insight:
-        return Insight(narration.ratings(self, now))
-
     def board(self, now: Moment, words: bool) -> list[Notice]:
-        notices = [Notice("situation", narration.situation_text(self, now, words), role="accent")]
-        notices += surprises(now.events)
-        matched, winners, chosen = (
-            now.events.of(kinds.MATCHED).rules,
-            now.events.of(WON).rules,
-            now.events.of(CHOSE, kinds.WATCHED),
-        )
+        notices = super().board(now, words)
+        notices += _surprises(now.events)
+        matched, winners = now.events.of(kinds.MATCHED).rules, now.events.of(WON).rules
+        chosen = now.events.of(CHOSE, kinds.WATCHED)
         for name, rules, role in (("match set", matched, "matched"), ("action set", winners, "winning")):
             if len(rules):
                 notices.append(
@@ -34,7 +43,7 @@ class XcsNarrator(Learner):
         for rated in sorted(now.events.of(RATED).largest(MOST_ROWS), key=lambda each: -each["value"]):
             taken = len(chosen.where(action=rated.action or 0))
             text = f"{bar(rated['value'] / self.interface.reward)} {figure(rated['value']):>6}"
-            source = f"{'★' if taken else ' '} {self._action(rated)}"
+            source = f"{'★' if taken else ' '} {self.action_name(rated)}"
             notices.append(Notice(source, text, f"← {count(rated['rules'], 'rule')}", "winning" if taken else "plain"))
         return notices
 
@@ -43,7 +52,7 @@ class XcsNarrator(Learner):
             return narration.explain_sensing(self, now, events, words)
         if phase == "match":
             matched, covered = len(events.of(kinds.MATCHED)), events.of(kinds.COVERED).rules
-            told = f"The match set has {count(matched, 'rule')} for {narration.situation_text(self, now, words)}."
+            told = f"The match set has {count(matched, 'rule')} for {self.situation_text(now, words)}."
             if len(covered):
                 told += f" Covering made {name_rules(covered)} for actions that had no advocate."
             return told + explain_deletions(events)
@@ -52,17 +61,17 @@ class XcsNarrator(Learner):
         if phase == "choose":
             return self._explain_choice(events)
         if phase == "update":
-            return explain_surprise(events) or self._explain_update(events)
+            return _explain_surprise(events) or self._explain_update(events)
         return self._explain_breeding(now, events)
 
     def _explain_predictions(self, events: Events) -> str:
-        best = sorted(events.of(RATED).all(), key=lambda rated: -rated["value"])
+        best = best_first(events)
         if not best:
             return "No rule advocates a legal action, so nothing is predicted."
         first, weight = best[0], best[0]["weight"]
-        rest = ", ".join(f"{self._action(rated)} predicts {figure(rated['value'])}" for rated in best[1:3])
+        rest = ", ".join(f"{self.action_name(rated)} predicts {figure(rated['value'])}" for rated in best[1:3])
         return (
-            f"Action {self._action(first)} predicts {figure(first['value'])} = Σ prediction × fitness "
+            f"Action {self.action_name(first)} predicts {figure(first['value'])} = Σ prediction × fitness "
             f"{figure(first['value'] * weight)} ÷ Σ fitness {figure(weight)}, over {count(first['rules'], 'rule')}"
             + (f"; {rest}." if rest else ".")
         )
@@ -73,15 +82,15 @@ class XcsNarrator(Learner):
         chosen = events.of(CHOSE).last()
         how = "Exploring: a random pick" if chosen["at_random"] else "The best prediction"
         return (
-            f"{how} among {count(chosen['among'], 'action')} is {self._action(chosen)}, at {figure(chosen['value'])}. "
-            f"The action set is {name_rules(events.of(WON).rules)}."
+            f"{how} among {count(chosen['among'], 'action')} is {self.action_name(chosen)}, "
+            f"at {figure(chosen['value'])}. The action set is {name_rules(events.of(WON).rules)}."
         )
 
     def _explain_update(self, events: Events) -> str:
         if not len(events.of(kinds.TARGETED)):
             return "Nothing is updated: an action set learns its payoff from the next cycle's best prediction."
         target = events.of(kinds.TARGETED).last()
-        if reviewed := events.of(kinds.REVIEWED).all():
+        if reviewed := events.of(REVIEWED).all():
             worths = ", ".join(f"move {each['move']:.0f} is worth {figure(each['target'])}" for each in reviewed)
             return f"The last move's payoff is {figure(target['target'])}. Going back over the game, {worths}."
         if target.action is None:
@@ -99,7 +108,7 @@ class XcsNarrator(Learner):
             f" Rule {moved.rule} now predicts {figure(moved['after'])} = {figure(before)} + {figure(moved['rate'])} × "
             f"({figure(moved['target'])} − {figure(before)})."
         )
-        if absorbed := events.of(kinds.ABSORBED).all():
+        if absorbed := events.of(ABSORBED).all():
             told += f" Rule {absorbed[0].rule} absorbs {name_rules([each.other or 0 for each in absorbed], 2)}."
         return told
 
@@ -117,31 +126,29 @@ class XcsNarrator(Learner):
             f"rule {child.rule} is born ({count(child['mutations'], 'mutation')})"
             for child in events.of(kinds.BRED).all()
         ]
-        if len(heirs := events.of(kinds.ABSORBED).rules):
+        if len(heirs := events.of(ABSORBED).rules):
             children = "one child adds" if len(heirs) == 1 else f"{len(heirs)} children add"
             fates.append(f"{children} a copy to {name_rules(sorted(set(heirs)))}")
         return sentence(f"{'; '.join(pairs)}: {', '.join(fates)}.") + explain_deletions(events)
 
     def _tell_value(self, action: Event, role: str) -> Line:
-        value = f"{self._action(action)} predicts {figure(action['value'])}"
+        value = f"{self.action_name(action)} predicts {figure(action['value'])}"
         return line((value, role), (", the mean by fitness of", "dim"))
 
     def _tell_vote(self, vote: Event, action: Event) -> str:
         share = f"{vote['weight'] / action['weight']:.0%} of the vote"
-        return f"  predicts {figure(vote['value'])} × fitness {figure(vote['weight'])} ({share})"
+        return f"predicts {figure(vote['value'])} × fitness {figure(vote['weight'])} ({share})"
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
         now = moments[-1]
         lines = [narration.action_heading(self, now), line(self._explain_choice(now.events)), line()]
         chosen = [event.action for event in now.events.of(CHOSE).all()]
-        rated = sorted(now.events.of(RATED).all(), key=lambda each: (each.action not in chosen, -each["value"]))
+        rated = best_first(now.events, chosen)
         for action in rated[:12]:
             role = "winning" if action.action in chosen else "strong"
             lines.append(self._tell_value(action, role))
             votes = now.events.of(VOTED).where(action=action.action or 0).largest(10, by="b")
-            for vote in votes:
-                text, numbers = rule_text(self, now, vote.rule, words), self._tell_vote(vote, action)
-                lines.append(line("  ← ", (f"rule {vote.rule}  ", "strong"), text, (numbers, "dim"), rule=vote.rule))
+            lines += [rule_line(self, now, vote.rule, words, "  ← ", self._tell_vote(vote, action)) for vote in votes]
             lines += and_more(votes, int(action["rules"]), "rule", "  ")
         lines += and_more(rated[:12], len(rated), "action")
-        return [*lines, line("← ", ("the detectors  ", "accent"), narration.situation_text(self, now, words))]
+        return [*lines, narration.situation_line(self, now, words)]
