@@ -83,7 +83,7 @@ def find_layout(head: list[str]) -> Layout:
     (line, first), others = rows[start], [cells for _, cells in rows[start + 1 :]]
     names = by_place(max(width, len(first)))
     if not _is_header(first, others):
-        return Layout(separator, names, line - 1)
+        return Layout(separator, names, rows[start - 1][0] if start else 0)
     if others and any(others[0][len(first) :]) and width == len(first) + 1:
         first = ["", *first]  # R leaves out the heading of its row names
     return Layout(
@@ -95,6 +95,8 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], as_text: Itera
     """The columns are numbered. `head` holds the first few lines, which show whether commas are decimal."""
     commas = [cell for _, row in split(head, layout.separator) for cell in row if _DECIMAL_COMMA.fullmatch(cell)]
     european = any(layout.separator == ";" or not re.fullmatch(_GROUPED, cell) for cell in commas)
+    for _ in range(layout.skipped):  # pandas would skip as many rows, and a row can take several lines
+        file.readline()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -102,7 +104,6 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], as_text: Itera
             frame = pd.read_csv(
                 file,
                 sep=r"\s+" if layout.separator == " " else layout.separator,
-                skiprows=layout.skipped,
                 names=range(len(layout.names)),
                 index_col=False,
                 dtype=dict.fromkeys(as_text, object),
@@ -116,7 +117,8 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], as_text: Itera
         raise InputError(f"a row has more cells than the header's {len(layout.names)}") from None
     except pd.errors.ParserError as error:
         if ragged := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", str(error)):
-            raise InputError(f"line {ragged[2]} has {ragged[3]} cells, and the header has {ragged[1]}") from None
+            width, line, cells = map(int, ragged.groups())
+            raise InputError(f"line {layout.skipped + line} has {cells} cells, and the header has {width}") from None
         raise InputError("a quotation mark is never closed" if "EOF" in str(error) else str(error)) from None
     frame.attrs["european"] = european and layout.separator != ","
     return frame

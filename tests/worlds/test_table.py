@@ -54,8 +54,9 @@ def shop(write):
         .replace(",,", ", ? ,", 9)
         .replace("green", "Green ", 3)
         .replace("kept", "KEPT", 2),
+        '"Sales,\nby item"\n' + SHOP.replace("unit price", '"unit\nprice"'),
     ],
-    ids=["european", "tabs", "title", "padded", "quoted", "money", "typed"],
+    ids=["european", "tabs", "title", "padded", "quoted", "money", "typed", "wrapped"],
 )
 def test_a_table_reads_however_it_is_saved(write, text):
     assert find_world(str(write("a.csv", text))).parameters == find_world(str(write("b.csv", SHOP))).parameters
@@ -80,6 +81,12 @@ def test_a_table_reads_however_it_is_saved(write, text):
 def test_a_table_that_cannot_be_learnt_names_the_cause(write, text, message):
     with pytest.raises(InputError, match=rf"bad\.csv: .*{message}"):
         Experiment.open(write("bad.csv", text))
+
+
+def test_a_first_row_of_two_lines_is_kept_where_there_is_no_header(write):
+    plain = as_text([["1000", "5", "dark blue", "sold", "0"], *ROWS[2:]])
+    wrapped = "\n,,,,\n" + plain.replace("dark blue", '"dark\nblue"', 1)
+    assert find_world(str(write("a.csv", wrapped))).parameters == find_world(str(write("b.csv", plain))).parameters
 
 
 def test_the_class_is_the_target_or_so_named_or_last(write):
