@@ -91,8 +91,12 @@ def find_layout(head: list[str]) -> Layout:
     )
 
 
-def read_rows(file: IO[str], layout: Layout, head: Sequence[str], as_text: Iterable[int] = ()) -> pd.DataFrame:
-    """The columns are numbered. `head` holds the first few lines, which show whether commas are decimal."""
+def read_rows(file: IO[str], layout: Layout, head: Sequence[str], target: int | None = None) -> pd.DataFrame:
+    """The columns are numbered. `head` holds the first few lines, which show whether commas are decimal.
+
+    The `target` column stays text, and keeps any dash, which may be a class.
+    """
+    missing = {form(word) for word in (*MISSING, "NaN") for form in (str, str.upper)}
     commas = [cell for _, row in split(head, layout.separator) for cell in row if _DECIMAL_COMMA.fullmatch(cell)]
     european = any(layout.separator == ";" or not re.fullmatch(_GROUPED, cell) for cell in commas)
     for _ in range(layout.skipped):  # pandas would skip as many rows, and a row can take several lines
@@ -106,9 +110,11 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], as_text: Itera
                 sep=r"\s+" if layout.separator == " " else layout.separator,
                 names=range(len(layout.names)),
                 index_col=False,
-                dtype=dict.fromkeys(as_text, object),
+                dtype=None if target is None else {target: object},
                 decimal="," if european and layout.separator != "," else ".",
-                na_values=[form(word) for word in (*MISSING, "NaN") for form in (str, str.upper)],
+                na_values={
+                    place: missing - {"-"} if place == target else missing for place in range(len(layout.names))
+                },
                 keep_default_na=False,
                 skipinitialspace=True,
                 nrows=MOST_CELLS // len(layout.names) + 1,
@@ -162,19 +168,21 @@ def read_sheet(path: Path, target: str | None) -> tuple[pd.DataFrame, int]:
             last = max(place for _, cells in rows for place, cell in enumerate(cells[: len(layout.names)]) if cell)
             place = _find_target(layout.names, target, last)
             file.seek(0)
-            frame = read_rows(file, layout, head, as_text=[place])
+            frame = read_rows(file, layout, head, place)
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; save it as UTF-8") from None
     if frame.size > MOST_CELLS:
         raise InputError(f"the table has more than the limit of {MOST_CELLS:,} cells")
-    frame.columns, filled = layout.names, frame.notna().any(axis=1)
+    known = frame.notna()
+    known[place] &= frame[place] != "-"
+    frame.columns, filled = layout.names, known.any(axis=1)
     return frame if filled.all() else frame[filled], place
 
 
-def spellings(cells: pd.Series) -> tuple[Array, list[str]]:
+def spellings(cells: pd.Series, missing: frozenset[str] = MISSING) -> tuple[Array, list[str]]:
     """Each cell's place in a list of the different ones. The last of those is empty, for the missing cells."""
     places, distinct = pd.factorize(cells)
-    texts = (text if text.casefold() not in MISSING else "" for text in map(tidy, distinct))
+    texts = (text if text.casefold() not in missing else "" for text in map(tidy, distinct))
     return np.where(places < 0, len(distinct), places), [*texts, ""]
 
 

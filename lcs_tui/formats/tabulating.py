@@ -14,7 +14,7 @@ from lcs_tui.core.errors import InputError, quote
 from lcs_tui.core.records import Array
 from lcs_tui.formats.cuts import find_cuts
 from lcs_tui.formats.sheets import find_name, numbers, read_sheet, spellings
-from lcs_tui.worlds.table.columns import Category, Column, Number, key, number_text, situations, spoken, tidy
+from lcs_tui.worlds.table.columns import MISSING, Category, Column, Number, key, number_text, situations, spoken, tidy
 from lcs_tui.worlds.table.world import MOST_BITS, MOST_CLASSES, to_text
 
 HELD_OUT = 0.25
@@ -26,9 +26,9 @@ _ID = re.compile(
 )
 
 
-def _labels(cells: pd.Series, rows: Array) -> tuple[Array, list[str]]:
+def _labels(cells: pd.Series, rows: Array, missing: frozenset[str] = MISSING) -> tuple[Array, list[str]]:
     """Each cell's label, -1 if missing. The labels are in order of their frequency in `rows`, as most often spelt."""
-    places, texts = spellings(cells)
+    places, texts = spellings(cells, missing)
     times, keys = np.bincount(places[rows], minlength=len(texts)).tolist(), list(map(key, texts))
     totals: Counter[str] = Counter()
     spelt: dict[str, str] = {}
@@ -41,7 +41,8 @@ def _labels(cells: pd.Series, rows: Array) -> tuple[Array, list[str]]:
 
 
 def _classes(cells: pd.Series) -> tuple[Array, list[str]]:
-    answers, classes = _labels(cells, np.arange(len(cells)))
+    signed = "+" in spellings(cells)[1]
+    answers, classes = _labels(cells, np.arange(len(cells)), MISSING - {"-"} if signed else MISSING)
     name, advice = quote(cells.name), "; name another with --target"
     if len(classes) < 2:
         found = f"only one class, {quote(classes[0])}" if classes else "no values"

@@ -99,6 +99,17 @@ def test_the_class_is_the_target_or_so_named_or_last(write):
         find_world(path, target="color")
 
 
+def test_a_dash_is_a_class_beside_a_plus_and_otherwise_missing(write):
+    signs = SHOP.replace("sold", "+").replace("kept", "-") + "-,-,-,-,-\n"
+    experiment = Experiment.open(write("signs.csv", signs))
+    experiment.train(2000)
+    assert experiment.world.answers.tolist() == find_world(str(write("shop.csv", SHOP))).world.answers.tolist()
+    assert experiment.predict(["unit price = 3000, colour = red, stock = 0"]) == ["-"]
+    again = Experiment.open("signs.csv", rules=write("signs.rules", experiment.rules_text()))
+    assert again.score() == experiment.score()
+    assert find_world(str(write("gaps.csv", SHOP.replace("kept", "-")))).world.unlabelled == SHOP.count("kept")
+
+
 def test_nothing_in_the_held_out_rows_reaches_training(shop, write):
     rows = [list(row) for row in ROWS]
     for number in shop.world.rows[shop.world.exam_rows()]:
