@@ -74,27 +74,29 @@ def _batches(lines: Iterator[str]) -> Iterator[list[str]]:
     yield batch
 
 
-def _answer(experiment: Experiment, layout: Layout, batch: list[str], before: int) -> None:
+def _answer(experiment: Experiment, layout: Layout, head: list[str], batch: list[str], before: int) -> None:
     """A batch with a mistake is halved until the line is found, so the answers before it are printed."""
     rows = [line for line in batch if line.strip(" \t\n" + layout.separator)]
     if not rows:
         return
     try:
-        frame = read_rows(io.StringIO("".join(rows)), layout._replace(skipped=0), rows[:HEAD])
+        frame = read_rows(io.StringIO("".join(rows)), layout._replace(skipped=0), head + rows[:HEAD])
         answers = experiment.predict(frame.set_axis(layout.names, axis=1))
     except InputError as error:
         half = len(batch) // 2
         if not half or "".join(batch[:half]).count('"') % 2:
             raise InputError(f"line {before + 1}{' or after' * bool(half)}: {error}") from None
-        _answer(experiment, layout, batch[:half], before)
-        _answer(experiment, layout, batch[half:], before + half)
+        _answer(experiment, layout, head, batch[:half], before)
+        _answer(experiment, layout, head, batch[half:], before + half)
     else:
         click.echo("\n".join(answers))
 
 
-def answer_rows(experiment: Experiment, table: Table, lines: Iterator[str]) -> None:
+def answer_rows(experiment: Experiment, table: Table, lines: Iterator[str], piped: bool) -> None:
     if found := _find_header(table, lines):
-        layout, before = found[0], found[0].skipped
-        for batch in _batches(chain(found[1], lines)):
-            _answer(experiment, layout, batch, before)
+        layout, head = found
+        # As in training, a file's first rows say for all whether commas are decimal. A pipe cannot be read ahead.
+        head, before = head if piped else [*head, *islice(lines, HEAD)], layout.skipped
+        for batch in _batches(chain(head, lines)):
+            _answer(experiment, layout, head, batch, before)
             before += len(batch)

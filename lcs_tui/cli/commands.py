@@ -226,8 +226,7 @@ def predict(save: Path, file: Path | None) -> None:
         place("stdin" if is_stdin else file),
         click.open_file(str(file or "-"), encoding="utf-8-sig", errors="replace") as lines,
     ):
-        # Another program may wait for each answer before it sends the next situation.
-        answer_lines(experiment, lines, batch=4096 if lines.seekable() else 1)
+        answer_lines(experiment, lines, piped=not lines.seekable())
 
 
 @lcs.command()

@@ -9,13 +9,18 @@ from lcs_tui.core.errors import InputError
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.worlds.table.world import Table
 
+BATCH = 4096
 
-def answer_lines(experiment: Experiment, lines: Iterable[str], batch: int) -> None:
-    """Skips empty lines and a heading. The answers before a bad line are printed before it is refused."""
+
+def answer_lines(experiment: Experiment, lines: Iterable[str], piped: bool) -> None:
+    """Skips empty lines and a heading. The answers before a bad line are printed before it is refused.
+
+    At the other end of a pipe, a program may wait for each answer before it sends the next situation.
+    """
     if isinstance(experiment.world, Table):
         from lcs_tui.cli.classifying import answer_rows  # pandas takes a while to import
 
-        answer_rows(experiment, experiment.world, iter(lines))
+        answer_rows(experiment, experiment.world, iter(lines), piped)
         return
     vocabulary, started = experiment.learner.vocabulary, False
     waiting: list[str] = []
@@ -42,7 +47,7 @@ def answer_lines(experiment: Experiment, lines: Iterable[str], batch: int) -> No
             heading = problem
             continue
         started = True
-        if len(waiting) >= batch:
+        if piped or len(waiting) >= BATCH:
             flush()
     flush()
     if heading and not started:

@@ -225,6 +225,13 @@ def test_predict_matches_columns_by_name_and_names_what_is_wrong(shop, write, ca
     assert "line 7: 'unit price' must be a number, not 'cheap'" in error
 
 
+def test_predict_reads_a_file_s_numbers_alike_in_every_batch(shop, write, capsys, monkeypatch):
+    monkeypatch.setattr("lcs_tui.cli.classifying.BATCH", 1)
+    new = write("new.csv", "unit price;colour;stock\n4.900;green;0\n100,5;green;0\n4.900;green;0\n")
+    assert main(["predict", "shop.lcs", str(new)]) == 0
+    assert capsys.readouterr().out == "returned\nsold\nreturned\n"
+
+
 def test_predict_answers_each_row_of_a_pipe_as_it_comes(shop):
     command = [sys.executable, "-m", "lcs_tui", "predict", "shop.lcs"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as lcs:
