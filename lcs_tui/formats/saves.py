@@ -37,12 +37,14 @@ def write_save(
 
 
 def check_replaceable(path: Path) -> None:
-    """A save may replace a save, even a damaged one, but not someone's maze or notes."""
+    """A save may replace a save, even a damaged one, but not someone's maze or notes. Office files are zips too."""
     with place(path):
         if path.is_file():
             with path.open("rb") as file:
-                if file.read(2) not in (b"", b"PK"):
-                    raise InputError("this file is not a save, so it will not be replaced by one")
+                head = file.read(64)
+            is_ours = path.suffix.lower() == ".lcs" or SUMMARY.encode() in head  # a zip starts with its first member
+            if head and not (head.startswith(b"PK") and is_ours):
+                raise InputError("this file is not a save, so it will not be replaced by one")
 
 
 class Save:

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -159,3 +160,15 @@ def test_a_bad_grade_is_named_and_the_earlier_ones_are_kept(capsys):
     assert Experiment.open("t.lcs").grades() == [50, 75]
     assert main(["run", "t.lcs"]) == 2
     assert "--teacher" in capsys.readouterr().err
+
+
+def test_a_save_replaces_a_save_of_any_name_but_no_other_zip(lcs, capsys):
+    lcs("run mux-6 --trials 1 --save run.bak")
+    lcs("run mux-6 --trials 2 --save run.bak")
+    assert Experiment.open("run.bak", kind="save").trials == 2
+    with zipfile.ZipFile("results.xlsx", "w") as workbook:
+        workbook.writestr("[Content_Types].xml", "<Types/>")
+    before = Path("results.xlsx").read_bytes()
+    assert main(["run", "mux-6", "--trials", "1", "--save", "results.xlsx"]) == 2
+    assert "not a save" in capsys.readouterr().err
+    assert Path("results.xlsx").read_bytes() == before
