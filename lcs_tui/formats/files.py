@@ -29,7 +29,9 @@ def check_writable(path: Path) -> None:
         raise InputError(f"{path}: is a folder")
     if not path.exists() and not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
+    # A file is replaced by a new one beside it. A pipe or a device is written as it is.
+    needed = [path, path.resolve().parent] if path.is_file() else [path if path.exists() else path.parent]
+    if not all(os.access(each, os.W_OK) for each in needed):
         raise InputError(f"{path}: permission denied")
 
 

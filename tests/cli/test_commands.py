@@ -172,3 +172,10 @@ def test_a_save_replaces_a_save_of_any_name_but_no_other_zip(lcs, capsys):
     assert main(["run", "mux-6", "--trials", "1", "--save", "results.xlsx"]) == 2
     assert "not a save" in capsys.readouterr().err
     assert Path("results.xlsx").read_bytes() == before
+
+
+def test_a_save_in_a_read_only_folder_is_refused_before_training(write, capsys, monkeypatch):
+    write("run.lcs", "")
+    monkeypatch.setattr("os.access", lambda path, mode: not Path(path).is_dir())  # chmod does not hold root back
+    assert main(["run", "mux-6", "--trials", "1", "--save", "run.lcs"]) == 2
+    assert capsys.readouterr().err == "lcs: run.lcs: permission denied\n"
