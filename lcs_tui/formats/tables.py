@@ -12,5 +12,5 @@ def _as_text(cell: object) -> object:
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows([header, *([_as_text(cell) for cell in row] for row in rows)])
+    csv.writer(buffer, lineterminator="\n").writerows(map(_as_text, row) for row in (header, *rows))
     return buffer.getvalue()

@@ -103,3 +103,7 @@ def test_any_text_gives_rules_or_one_line(text):
 
 def test_exports_keep_text_from_being_run_as_a_formula():
     assert csv_text(["a", "b"], [["=1+1", -2.5]]) == "a,b\n'=1+1,-2.5\n"
+
+
+def test_a_heading_that_starts_like_a_formula_stays_text():
+    assert csv_text(["=1+1", "score"], [[-1, 2]]) == "'=1+1,score\n-1,2\n"
