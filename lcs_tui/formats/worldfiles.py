@@ -56,7 +56,7 @@ class WorldSpec:
     kind: str
     parameters: dict[str, Any] = field(default_factory=dict)
     learners: list[str] = field(default_factory=list)
-    """The default first. If none is named, every learner that fits."""
+    """The default first."""
     settings: dict[str, Any] = field(default_factory=dict)
     advice: dict[str, dict[str, Any]] = field(default_factory=dict)
     """For a learner, its suggested `settings` and the text of its starter `rules`."""
@@ -86,10 +86,14 @@ class WorldSpec:
 
     @property
     def default_learner(self) -> str:
-        of_its_kind = (
-            spec.learners[0] for entry in library.entries() if (spec := find_world(entry.world)).kind == self.kind
-        )
-        return self.learners[0] if self.learners else next(of_its_kind)
+        """Failing its own, that of a library world of its kind, or else the first that can run in it."""
+        if self.learners:
+            return self.learners[0]
+        for entry in library.entries():
+            if find_world(entry.world).kind == self.kind:
+                return entry.learners[0]
+        fitting = (name for name, learner in LEARNERS.items() if not learner.refusal(self.world.interface))
+        return next(fitting, next(iter(LEARNERS)))
 
 
 def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:

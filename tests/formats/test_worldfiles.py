@@ -1,6 +1,8 @@
 import pytest
 
 from lcs_tui import Experiment, InputError
+from lcs_tui.experiment.opening import plan
+from lcs_tui.worlds import KINDS
 
 
 def test_a_variant_is_a_toml_file_alone(write):
@@ -36,3 +38,8 @@ def test_a_file_of_another_name_needs_its_kind(write):
     with pytest.raises(InputError, match="--as"):
         Experiment.open(path)
     assert Experiment.open(path, kind="path").setup.learner_name == "tracker"
+
+
+def test_a_kind_that_the_library_lacks_gets_a_learner_that_can_run_in_it(write, monkeypatch):
+    monkeypatch.setitem(KINDS, "gate", KINDS["door"])
+    assert plan(write("gate.toml", 'kind = "gate"')).setup.learner_name == "holland"
