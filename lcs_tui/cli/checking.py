@@ -3,12 +3,13 @@
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.settings import show
 from lcs_tui.core.views import count, figure
-from lcs_tui.formats.programs import is_program, open_program
+from lcs_tui.formats.kinds import file_kind
+from lcs_tui.formats.programs import open_program
 from lcs_tui.worlds.outside.outline import Outline
 
 
 def check_world(source: str) -> str:
-    if not is_program(source):
+    if file_kind(source) != "python":
         raise InputError(f"{source}: check takes a Python world (.py) or gym:ID; any other is checked as it opens")
     spec = open_program(source)
     outline, vocabulary = Outline.from_data(spec.parameters["outline"]), spec.world.interface.vocabulary

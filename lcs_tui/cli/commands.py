@@ -47,7 +47,10 @@ def experiment_options(command: Callable[..., Any]) -> Callable[..., Any]:
             ),
             click.option("--freeze", is_flag=True, help="Act greedily and learn nothing."),
             click.option(
-                "--as", "kind", metavar="KIND", help="world, path, maze, pond, table, python, population or save."
+                "--as",
+                "kind",
+                metavar="KIND",
+                help="world, path, maze, pond, trail, python, population, table or save.",
             ),
             click.option("--world", metavar="FILE", help="The Python world of a save. Naming it lets it run."),
             click.option("--target", metavar="COLUMN", help="A table's class.  [default: one so named, else the last]"),

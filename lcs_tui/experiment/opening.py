@@ -13,10 +13,11 @@ from lcs_tui.experiment.machine import Machine
 from lcs_tui.experiment.setup import Setup, prepare
 from lcs_tui.experiment.storage import Loaded, load
 from lcs_tui.formats.files import read_text
-from lcs_tui.formats.orphans import is_population, open_population
-from lcs_tui.formats.programs import is_program, open_program
+from lcs_tui.formats.kinds import file_kind, identify
+from lcs_tui.formats.orphans import open_population
+from lcs_tui.formats.programs import open_program
 from lcs_tui.formats.rules import write_rules
-from lcs_tui.formats.worldfiles import WorldSpec, file_kind, find_world
+from lcs_tui.formats.worldfiles import WorldSpec, find_world
 
 FileName: TypeAlias = str | os.PathLike[str]
 
@@ -42,7 +43,7 @@ def _inherit(donor: FileName, spec: WorldSpec, learner: str | None) -> tuple[str
     name, theirs, ours = machine.setup.learner_name, machine.setup.world.interface, spec.world.interface
     if learner not in (None, name):
         raise InputError(f"{donor}: its learner is {name}, not {learner}")
-    if (theirs.bits, theirs.vocabulary.actions) != (ours.bits, ours.vocabulary.actions):
+    if not machine.setup.fits(spec.world):
         raise InputError(
             f"{donor}: its rules are for {machine.setup.spec.name}, "
             f"with {theirs.bits} bits and {theirs.actions} actions, "
@@ -53,10 +54,11 @@ def _inherit(donor: FileName, spec: WorldSpec, learner: str | None) -> tuple[str
 
 
 def _find(source: str, kind: str | None, target: str | None, rules: FileName | None) -> WorldSpec:
-    if is_program(source, kind):
-        return open_program(source)
-    if target is None and is_population(source, kind):
-        return open_population(source)
+    match identify(source, kind, target):
+        case "python":
+            return open_program(source)
+        case "population":
+            return open_population(source)
     # A table is also cut where the rules compare its numbers. A pipe can be read only once, and that is later.
     text = read_text(Path(rules)) if rules is not None and os.path.isfile(rules) else ""  # noqa: PTH113
     return find_world(source, kind, target, text)

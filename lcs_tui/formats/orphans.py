@@ -1,34 +1,16 @@
 """Another tool's population, opened by itself: the file tells the inputs and actions, but not the world."""
 
-import re
 from pathlib import Path
 
 from lcs_tui.core.errors import InputError, place, printable
 from lcs_tui.core.views import count
 from lcs_tui.core.vocabulary import parse_pattern
-from lcs_tui.formats import library
 from lcs_tui.formats.files import read_text
-from lcs_tui.formats.populations import HEAD, XCSLIB, read_population, tool_of
-from lcs_tui.formats.worldfiles import WorldSpec, file_kind
+from lcs_tui.formats.populations import read_population, tool_of
+from lcs_tui.formats.worldfiles import WorldSpec
 from lcs_tui.worlds.outside.outline import Outline
 from lcs_tui.worlds.outside.program import MOST_ACTIONS, MOST_SENSES
 from lcs_tui.worlds.outside.senses import Sense, words
-
-KIND = "population"
-
-
-def is_population(source: str, kind: str | None = None) -> bool:
-    """Their files end in .csv like a table, or in anything at all, so the first lines decide."""
-    if kind is not None or file_kind(source) == KIND:
-        return file_kind(source, kind) == KIND
-    with place(source):
-        if library.locate(source.lower()) or not Path(source).is_file():
-            return False
-        with Path(source).open(encoding="utf-8-sig", errors="replace") as file:
-            head = file.read(HEAD)
-    tool = tool_of(head)
-    # A table of 0s and 1s can look like XCSLib's columns, but it has no wildcards.
-    return tool is not None and (tool != XCSLIB or bool(re.search("[01]#|#[01]", head)))
 
 
 def open_population(source: str) -> WorldSpec:
@@ -49,4 +31,4 @@ def open_population(source: str) -> WorldSpec:
     outline = Outline(source, f"From {tool}", senses, names, foreign.reward or 1000.0)
     about = f"{count(len(foreign.entries), 'rule')} from {tool}, frozen, and without their world."
     name = printable(Path(source).stem)
-    return WorldSpec(name, KIND, {"outline": outline.to_data()}, ["xcs"], {}, {"xcs": {"rules": text}}, about)
+    return WorldSpec(name, "population", {"outline": outline.to_data()}, ["xcs"], {}, {"xcs": {"rules": text}}, about)

@@ -12,7 +12,7 @@ from typing import Any
 from lcs_tui.core.errors import InputError, printable
 from lcs_tui.core.settings import Value
 from lcs_tui.formats.files import read_text
-from lcs_tui.formats.worldfiles import LARGEST_MAP, WorldSpec, file_kind
+from lcs_tui.formats.worldfiles import LARGEST_MAP, WorldSpec
 from lcs_tui.worlds.outside import gym
 from lcs_tui.worlds.outside.checker import check
 from lcs_tui.worlds.outside.outline import DISCOUNT, Outline
@@ -20,10 +20,6 @@ from lcs_tui.worlds.outside.program import Program, Source
 from lcs_tui.worlds.outside.world import OutsideWorld
 
 KIND = "python"
-
-
-def is_program(source: str, kind: str | None = None) -> bool:
-    return source.startswith(gym.PREFIX) or file_kind(source, kind) == KIND
 
 
 def _pick(module: ModuleType) -> Any:

@@ -2,7 +2,7 @@
 
 import inspect
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +13,7 @@ from lcs_tui.core.errors import InputError, place, printable, unknown
 from lcs_tui.core.world import World
 from lcs_tui.formats import library
 from lcs_tui.formats.files import read_text
+from lcs_tui.formats.kinds import LIBRARY, MAPS, TEXT, identify
 from lcs_tui.learners import LEARNERS
 from lcs_tui.worlds import KINDS
 from lcs_tui.worlds.easels import EASELS
@@ -20,19 +21,6 @@ from lcs_tui.worlds.paths import branches
 
 T = TypeVar("T")
 
-SUFFIXES = {
-    ".toml": "world",
-    ".path": "path",
-    ".maze": "maze",
-    ".map": "maze",
-    ".pond": "pond",
-    ".trail": "trail",
-    ".py": "python",
-    ".json": "population",
-    **dict.fromkeys((".csv", ".tsv", ".data"), "table"),
-    ".lcs": "save",
-}
-FILE_KINDS = tuple(dict.fromkeys(SUFFIXES.values()))
 LARGEST_MAP = 4 * 2**20
 _TYPE_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "a table"}
 
@@ -129,20 +117,13 @@ def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:
         )
 
 
-def file_kind(source: str, given: str | None = None) -> str | None:
-    """What `source` is by its name, or as the user says."""
-    if given is not None and given not in FILE_KINDS:
-        raise unknown("kind of file", given, FILE_KINDS)
-    return given or SUFFIXES.get(Path(source).suffix.lower())
-
-
 def mapped_world(name: str, kind: str, text: str) -> WorldSpec:
     if kind in EASELS and EASELS[kind].model:
         return replace(find_world(EASELS[kind].model), name=name, about="").redrawn(text)
     return WorldSpec(name, kind, {"map": text})
 
 
-def _from_map(path: Path, kinds: list[str]) -> WorldSpec:
+def _from_map(path: Path, kinds: Sequence[str]) -> WorldSpec:
     text, fitting, problems = read_text(path, LARGEST_MAP), [], []
     for kind in kinds:
         spec = mapped_world(printable(path.stem), "branching" if kind == "path" and branches(text) else kind, text)
@@ -163,29 +144,30 @@ def _from_table(path: Path, target: str | None, rules: str) -> WorldSpec:
         return WorldSpec(printable(path.stem), "table", read_table(path, target, rules), ["rehearser"])
 
 
+def _from_text(path: Path, rules: str) -> WorldSpec:
+    """If it is no table either, its faults as a map are the ones to tell."""
+    try:
+        return _from_map(path, MAPS)
+    except InputError:
+        with suppress(InputError):
+            return _from_table(path, None, rules)
+        raise
+
+
 def find_world(source: str, kind: str | None = None, target: str | None = None, rules: str = "") -> WorldSpec:
-    if file_kind(source, kind) == "table" or (target is not None and source.lower().endswith(".txt")):
-        return _from_table(Path(source), target, rules)
-    if target is not None:
-        raise InputError(f"--target names a column of a table, and {source} is none; --as table reads it as one")
-    if kind is None and (located := library.locate(source.lower())):
+    """A library world, a world file, a map or a table. It never runs code."""
+    path, kind = Path(source), identify(source, kind, target)
+    if kind == LIBRARY and (located := library.locate(source.lower())):
         return _from_toml(located[0], source.lower(), located[1])
-    path, kind = Path(source), file_kind(source, kind)
     if kind == "world":
         spec = _from_toml(path, printable(path.stem))
         with place(path):
             _ = spec.world
         return spec
-    if kind is not None or path.suffix.lower() == ".txt":
-        try:
-            return _from_map(path, [kind] if kind else ["maze", "path", "pond", "trail"])
-        except InputError:
-            with suppress(InputError):
-                if kind is None:
-                    return _from_table(path, None, rules)
-            raise
-    with place(source):
-        is_file = path.is_file()
-    if is_file:
-        raise InputError(f"{source}: say what kind of file this is with --as {' or '.join(FILE_KINDS)}")
-    raise unknown("world", source, [entry.world for entry in library.entries()])
+    if kind == "table":
+        return _from_table(path, target, rules)
+    if kind == TEXT:
+        return _from_text(path, rules)
+    if kind in MAPS:
+        return _from_map(path, [kind])
+    raise InputError(f"{source}: this takes a library world, a world file, a map or a table, not a {kind} file")

@@ -11,6 +11,7 @@ import pytest
 
 from lcs_tui import Experiment
 from lcs_tui.cli import main
+from lcs_tui.formats.kinds import FILE_KINDS
 
 
 @pytest.fixture
@@ -22,6 +23,10 @@ def lcs(capsys):
         return printed.out
 
     return lcs
+
+
+def test_the_help_lists_every_kind_of_file(lcs):
+    assert f"--as KIND {', '.join(FILE_KINDS[:-1])} or {FILE_KINDS[-1]}." in " ".join(lcs("run --help").split())
 
 
 def test_list(lcs):
