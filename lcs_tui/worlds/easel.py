@@ -9,7 +9,7 @@ import numpy as np
 
 from lcs_tui.core.records import Array
 from lcs_tui.core.views import Tile
-from lcs_tui.worlds.grids import Alphabet, Fault, read_blocks, read_grid, to_grid
+from lcs_tui.worlds.grids import Alphabet, Fault, read_drawings, read_grid, to_grid
 
 Page: TypeAlias = tuple[str, ...]
 """One grid, as rows of symbols."""
@@ -83,7 +83,5 @@ class Easel:
         """The pages of a map, whatever their faults."""
         if not self.several:
             return (to_page(read_grid(text, self.alphabet, self.largest_side)),)
-        blocks = read_blocks(text, self.alphabet, each_titled=True)
-        if sum(row.cells.count("S") for block in blocks for row in block) == 1:
-            blocks = [[row for block in blocks for row in block]]
+        blocks = read_drawings(text, self.alphabet)
         return tuple(to_page(to_grid(block, self.alphabet, self.largest_side)) for block in blocks)

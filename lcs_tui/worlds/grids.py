@@ -9,6 +9,7 @@ import numpy as np
 from lcs_tui.core.errors import InputError, quote
 from lcs_tui.core.records import Array
 from lcs_tui.worlds.compass import DOWN, RIGHT, square_name
+from lcs_tui.worlds.planning import fewest_steps
 
 Square: TypeAlias = tuple[int, int]
 
@@ -46,7 +47,7 @@ def _is_title(row: Row, alphabet: Alphabet, width: int) -> bool:
     return 3 * foreign > len(row.cells) and varied and (len(row.cells) != width or row.has_words)
 
 
-def read_blocks(text: str, alphabet: Alphabet, each_titled: bool) -> list[list[Row]]:
+def _read_blocks(text: str, alphabet: Alphabet, each_titled: bool) -> list[list[Row]]:
     """The rows of `text`, in the blocks that empty lines divide them into."""
     rows = [
         Row(number, _SEPARATORS.sub("", line).upper(), bool(re.search(r"\w\w \w", line)))
@@ -81,7 +82,14 @@ def to_grid(rows: list[Row], alphabet: Alphabet, largest_side: int) -> Array:
 
 def read_grid(text: str, alphabet: Alphabet, largest_side: int) -> Array:
     """The one grid in `text`, whatever empty lines it has."""
-    return to_grid([row for block in read_blocks(text, alphabet, False) for row in block], alphabet, largest_side)
+    return to_grid([row for block in _read_blocks(text, alphabet, False) for row in block], alphabet, largest_side)
+
+
+def read_drawings(text: str, alphabet: Alphabet) -> list[list[Row]]:
+    """The rows of each drawing in `text`. With only one start (S) it is one drawing, whatever its empty lines."""
+    blocks = _read_blocks(text, alphabet, each_titled=True)
+    rows = [row for block in blocks for row in block]
+    return [rows] if sum(row.cells.count("S") for row in rows) == 1 else blocks
 
 
 def where(marked: Array) -> list[Square]:
@@ -99,17 +107,23 @@ def neighbours(marked: Array, wraps: bool = False) -> Array:
     return np.asarray(sum(padded[1 + down :, 1 + right :][:rows, :columns] for down, right in AROUND))
 
 
+def wrapped_neighbours(shape: tuple[int, ...]) -> Array:
+    """For each square, numbered row by row, the one at each point of the compass."""
+    squares = np.arange(np.prod(shape)).reshape(shape)
+    return np.stack([np.roll(squares, (-down, -right), (0, 1)).ravel() for down, right in AROUND], 1)
+
+
 def reach(sources: Array, passable: Array, wraps: bool = False, moves: Sequence[Square] = AROUND) -> Array:
     """Marks the sources, and the squares that a walk from one of them can get to."""
-    (rows, columns), reached, unseen = passable.shape, where(sources), set(where(passable & ~sources))
-    for row, column in reached:
-        for down, right in moves:
-            near = ((row + down) % rows, (column + right) % columns) if wraps else (row + down, column + right)
-            if near in unseen:
-                unseen.remove(near)
-                reached.append(near)
+    (rows, columns), free = passable.shape, set(where(passable))
+
+    def onward(square: Square) -> set[Square]:
+        around = ((square[0] + down, square[1] + right) for down, right in moves)
+        return free.intersection(((row % rows, column % columns) for row, column in around) if wraps else around)
+
     marked = np.zeros(passable.shape, bool)
-    marked[tuple(np.array(reached, int).reshape(-1, 2).T)] = True
+    for square in fewest_steps(where(sources), onward):
+        marked[square] = True
     return marked
 
 

@@ -1,6 +1,5 @@
 """Mazes and woods. The animat senses its eight neighbours and looks for food; the map wraps at its edges."""
 
-from collections import deque
 from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -18,8 +17,9 @@ from lcs_tui.core.views import Insight, Picture, Tile
 from lcs_tui.core.vocabulary import Field, Vocabulary
 from lcs_tui.core.world import Interface, Standard, World
 from lcs_tui.worlds.beliefs import Beliefs
-from lcs_tui.worlds.compass import ARROWS, DOWN, NAMES, RIGHT, square_name
-from lcs_tui.worlds.grids import Alphabet, read_grid
+from lcs_tui.worlds.compass import ARROWS, NAMES, square_name
+from lcs_tui.worlds.grids import Alphabet, read_grid, wrapped_neighbours
+from lcs_tui.worlds.planning import fair_order, fewest_steps
 
 REWARD = 1000.0
 LARGEST_SIDE = 100
@@ -45,6 +45,7 @@ TILES = (
     Tile("☻", "agent", "animat"),
     *(Tile(arrow, "trail") for arrow in ARROWS),
 )
+ANIMAT, FIRST_ARROW = 5, 6
 
 
 class MazeSettings(Settings):
@@ -96,20 +97,14 @@ class Maze(World):
     def __init__(self, map: str) -> None:
         self.grid = grid = read_grid(map, ALPHABET, LARGEST_SIDE)
         sensors = FINE_SENSORS if np.isin(grid, ["Q", "G"]).any() else SENSORS
-        squares = np.arange(grid.size).reshape(grid.shape)
-        around = np.stack(
-            [np.roll(squares, (-down, -right), (0, 1)).ravel() for down, right in zip(DOWN, RIGHT, strict=True)], 1
-        )
-        cells = grid.ravel()
+        cells, around = grid.ravel(), wrapped_neighbours(grid.shape)
         self.food = constant(np.isin(cells, ["F", "G"]), bool)
-        self.moves = constant(np.where(np.isin(cells, ["O", "Q"])[around], squares.reshape(-1, 1), around))
+        self.moves = constant(np.where(np.isin(cells, ["O", "Q"])[around], np.arange(grid.size)[:, None], around))
         codes = np.array([[bit == "1" for bit in sensors[cell][0]] for cell in cells])
         self.views = constant(pack(codes[around].reshape(grid.size, -1), 1))
         free = np.flatnonzero(cells == ".")
         self.distances = self._distances(free)
-        # Spread out, so that the exam's first few cases are a fair sample.
-        self.starts = constant(free[np.argsort(np.arange(len(free)) * 0.6180339887 % 1, kind="stable")])
-
+        self.starts = constant(free[fair_order(np.arange(len(free)))])
         fields = tuple(Field(f"{name} ", dict(sensors.values())) for name in NAMES)
         situations = len(np.unique(self.views[free]))
         misleads = self._misleads()
@@ -129,17 +124,11 @@ class Maze(World):
         """The fewest steps to food from each square; -1 from a rock."""
         if not self.food.any() or not len(free):
             raise InputError("the maze has no free square (.)" if self.food.any() else "the maze has no food (F)")
-        steps = np.where(self.food, 0, -1)
-        queue, moves = deque(np.flatnonzero(self.food).tolist()), self.moves.tolist()
-        while queue:
-            square = queue.popleft()
-            for neighbour in moves[square]:
-                if steps[neighbour] < 0:
-                    steps[neighbour] = steps[square] + 1
-                    queue.append(neighbour)
+        found = fewest_steps(np.flatnonzero(self.food).tolist(), self.moves.tolist().__getitem__)
+        steps = np.array([found.get(square, -1) for square in range(self.grid.size)])
         for square in free[steps[free] < 0]:
             raise InputError(f"no food can be reached from {square_name(*divmod(square, self.grid.shape[1]))}")
-        return np.asarray(steps)
+        return steps
 
     def _misleads(self) -> bool:
         """Whether some squares that look alike have no best move in common."""
@@ -181,8 +170,8 @@ class Maze(World):
             tiles[self.grid.ravel() == cell] = tile
         for step in range(max(state.animat.steps - TRAIL, 0), state.animat.steps):
             square, direction = divmod(state.trail[step % TRAIL], 8)
-            tiles[square] = 6 + direction
-        tiles[state.animat.square] = 5
+            tiles[square] = FIRST_ARROW + direction
+        tiles[state.animat.square] = ANIMAT
         focus = divmod(int(state.animat.square), self.grid.shape[1])
         caption = f"step {state.animat.steps}" + " · fed" * bool(self.food[state.animat.square])
         return Picture(caption, grid=tiles.reshape(self.grid.shape), tiles=TILES, focus=focus)

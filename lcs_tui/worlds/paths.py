@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple, TypeAlias, TypeVar
-
-import numpy as np
+from typing import NamedTuple, TypeVar
 
 from lcs_tui.core.errors import InputError, place
 from lcs_tui.core.records import Array
-from lcs_tui.worlds.compass import DOWN, RIGHT, square_name
-from lcs_tui.worlds.grids import Alphabet, read_blocks, to_grid
+from lcs_tui.worlds.compass import square_name
+from lcs_tui.worlds.grids import AROUND, Alphabet, Square, read_drawings, to_grid, where
+from lcs_tui.worlds.planning import fewest_steps
 
 SIDE = 12
 LARGEST_SIDE = 32
@@ -17,7 +16,6 @@ MOST_PATHS = 10_000
 ALPHABET = Alphabet({symbol: symbol for symbol in "SF*."}, "S for the start, F the finish, * the path and . the rest")
 
 T = TypeVar("T")
-Square: TypeAlias = tuple[int, int]
 
 
 class Tree(NamedTuple):
@@ -30,21 +28,17 @@ class Tree(NamedTuple):
 
 def _touching(grid: Array) -> dict[Square, list[Square]]:
     """Each square of the path, and those that it touches."""
-    marked = dict.fromkeys((row, column) for row, column in np.argwhere(grid != ".").tolist())
+    marked = dict.fromkeys(where(grid != "."))
     return {
-        square: [
-            near
-            for down, right in zip(DOWN, RIGHT, strict=True)
-            if (near := (square[0] + down, square[1] + right)) in marked
-        ]
-        for square in marked
+        (row, column): [near for down, right in AROUND if (near := (row + down, column + right)) in marked]
+        for row, column in marked
     }
 
 
 def _ends(grid: Array) -> list[Square]:
     found = []
     for symbol, end in (("S", "start"), ("F", "finish")):
-        ends = [(row, column) for row, column in np.argwhere(grid == symbol).tolist()]
+        ends = where(grid == symbol)
         if len(ends) != 1:
             fault = f"a second {symbol} is at {square_name(*ends[1])}" if ends else f"there is no {symbol}"
             raise InputError(f"rule 2 (one start and one finish) is broken: {fault}, so the {end} is unclear")
@@ -55,14 +49,10 @@ def _ends(grid: Array) -> list[Square]:
 def _explore(grid: Array, touching: dict[Square, list[Square]], stray: str) -> Tree:
     """The squares in order of their distance from the start, which must reach them all."""
     start, finish = _ends(grid)
-    squares, moves = [start], {start: 0}
-    for square in squares:
-        further = [near for near in touching[square] if near not in moves]
-        squares += further
-        moves |= dict.fromkeys(further, moves[square] + 1)
+    moves = fewest_steps([start], touching.__getitem__)
     for square in sorted(touching.keys() - moves.keys()):
         raise InputError(f"rule 2 (every square joins the two ends) is broken at {square_name(*square)}: {stray}")
-    return Tree(squares, finish, moves[finish])
+    return Tree(list(moves), finish, moves[finish])
 
 
 def _follow(grid: Array) -> list[Square]:
@@ -81,20 +71,18 @@ def _follow(grid: Array) -> list[Square]:
 
 def _grids(text: str) -> Iterator[tuple[str, Array]]:
     """Each drawing in `text`, after the words that say where it is."""
-    blocks = read_blocks(text, ALPHABET, each_titled=True)
+    blocks = read_drawings(text, ALPHABET)
     if len(blocks) > MOST_PATHS:
         raise InputError(f"it has {len(blocks):,} paths; the limit is {MOST_PATHS:,}")
-    if sum(row.cells.count("S") for block in blocks for row in block) == 1:
-        blocks = [[row for block in blocks for row in block]]  # one start is one path, whatever its empty lines
     for block in blocks:
         yield f"the path that starts on line {block[0].line}", to_grid(block, ALPHABET, LARGEST_SIDE)
 
 
 def _read(text: str, follow: Callable[[Array], T]) -> tuple[list[T], int]:
     paths, side = [], SIDE
-    for where, grid in _grids(text):
+    for which, grid in _grids(text):
         side = max(side, *grid.shape)
-        with place(where):
+        with place(which):
             paths.append(follow(grid))
     return paths, side
 

@@ -1,13 +1,32 @@
-"""What the best play and random play can expect in a world that is small enough to tabulate."""
+"""For worlds small enough to tabulate: shortest routes, the order of an exam, and what play can expect."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from lcs_tui.core.records import Array
 
+T = TypeVar("T")
 SHARE_OF_GAP = 0.8
 """How much of the way from random play to the best counts as solved."""
+
+
+def fewest_steps(sources: Iterable[T], onward: Callable[[T], Iterable[T]]) -> dict[T, int]:
+    """To each place that can be reached from a source, the nearest first: a breadth-first search."""
+    steps = dict.fromkeys(sources, 0)
+    queue = list(steps)
+    for here in queue:
+        for near in onward(here):
+            if near not in steps:
+                steps[near] = steps[here] + 1
+                queue.append(near)
+    return steps
+
+
+def fair_order(numbers: Array) -> Array:
+    """An order in which the first few of evenly spaced `numbers` are spread over all, by the golden ratio."""
+    return np.argsort(numbers * 0.6180339887 % 1, kind="stable")
 
 
 class Prospects(NamedTuple):

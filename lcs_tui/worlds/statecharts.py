@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from lcs_tui.core.errors import InputError, place, quote, unknown
 from lcs_tui.core.records import Array
 from lcs_tui.core.state import constant
+from lcs_tui.worlds.planning import fewest_steps
 
 MOST_STATES, MOST_ACTIONS, MOST_OUTCOMES, LONGEST_NAME = 128, 16, 8, 12
 LARGEST_NUMBER = 1_000_000
@@ -71,15 +73,6 @@ def _outcomes(written: Any, states: tuple[str, ...]) -> dict[int, float]:
     return {state: weight / total for state, weight in weights.items() if weight}
 
 
-def _layers(starts: list[int], targets: Array, odds: Array) -> list[list[int]]:
-    layers, seen, layer = [], set(starts), list(dict.fromkeys(starts))
-    while layer:
-        layers.append(layer)
-        layer = [state for state in dict.fromkeys(targets[layer][odds[layer] > 0].tolist()) if state not in seen]
-        seen.update(layer)
-    return layers
-
-
 def read_statechart(starts: list[Any], transitions: Mapping[str, Any], payoffs: Mapping[str, Any]) -> Statechart:
     """A state is any key of `transitions` or `payoffs`. One with no transitions ends the trial."""
     states = _check_names([*transitions, *payoffs], "state", "a-z0-9", MOST_STATES)
@@ -105,10 +98,10 @@ def read_statechart(starts: list[Any], transitions: Mapping[str, Any], payoffs: 
         for state in first:
             if not odds[state].any():
                 raise InputError(f"{quote(states[state])} has no transitions, so a trial cannot start there")
-    layers = _layers(first, targets, odds)
-    reachable = {state for layer in layers for state in layer}
+    steps = fewest_steps(first, lambda state: targets[state][odds[state] > 0].tolist())
+    layers = [list(layer) for _, layer in groupby(steps, steps.get)]
     # Most often a misspelt key of payoffs, which would otherwise pass for a new state.
-    for state in sorted(set(range(len(states))) - reachable):
+    for state in sorted(set(range(len(states))) - steps.keys()):
         raise InputError(f"state {quote(states[state])} cannot be reached from any start")
     if max(amounts) <= 0:
         raise InputError("payoffs needs a state that pays more than 0")

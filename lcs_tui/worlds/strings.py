@@ -15,6 +15,7 @@ from lcs_tui.core.state import constant, require, require_within
 from lcs_tui.core.views import Insight, Picture, line
 from lcs_tui.core.vocabulary import BitStrings, Field, Vocabulary
 from lcs_tui.core.world import Interface, Standard, World
+from lcs_tui.worlds.planning import fair_order
 
 FULL_MARKS = 100.0
 LONGEST, MOST_PROBLEMS = 48, 64
@@ -141,7 +142,7 @@ class Transforming(StringWorld):
         super().__init__(size, size, 12)
         self.title, (step, solve) = task.capitalize(), TASKS[task]
         problems = np.arange(0, 2**size, step)
-        self.problems = problems[np.argsort(problems * 0.6180339887 % 1, kind="stable")]
+        self.problems = problems[fair_order(problems)]
         self.answers, self.trained = solve(self.problems, size), len(problems) * 3 // 4
 
     def new_state(self, settings: Mapping[str, Value]) -> StringState:

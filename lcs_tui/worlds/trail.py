@@ -14,8 +14,8 @@ from lcs_tui.core.state import constant, require_within
 from lcs_tui.core.views import Insight, Picture, Tile, count
 from lcs_tui.core.vocabulary import Field, Vocabulary
 from lcs_tui.core.world import Interface, Standard, World
-from lcs_tui.worlds.compass import ARROWS, DOWN, NAMES, RIGHT, square_name
-from lcs_tui.worlds.grids import Alphabet, read_grid
+from lcs_tui.worlds.compass import ARROWS, NAMES, square_name
+from lcs_tui.worlds.grids import Alphabet, read_grid, wrapped_neighbours
 
 LARGEST_SIDE = 100
 ANTS = "^>V<"
@@ -63,8 +63,7 @@ class TrailState(NamedTuple):
     def start(self, random: Random, case: int) -> None:
         ant = self.ant
         ant.square, ant.heading, ant.steps, ant.eaten = self.course[0], self.course[1], 0, 0
-        for square in range(len(self.track)):
-            self.track[square] = 0
+        self.track[:] = 0
         self.track[ant.square] = 1 + ant.heading
 
     def sense(self, port: Port) -> None:
@@ -99,7 +98,7 @@ class Trail(World):
 
     def __init__(self, map: str) -> None:
         self.grid = grid = read_grid(map, ALPHABET, LARGEST_SIDE)
-        cells, squares = grid.ravel(), np.arange(grid.size).reshape(grid.shape)
+        cells = grid.ravel()
         ants = np.flatnonzero(np.isin(cells, list(ANTS))).tolist()
         if not ants:
             raise InputError("the trail has no ant; mark its square with >, v, < or ^")
@@ -108,10 +107,7 @@ class Trail(World):
         self.pellets, self.total = constant(cells == "F", bool), int((cells == "F").sum())
         if not self.total:
             raise InputError("the trail has no pellet (F)")
-        shifts = zip(DOWN[::2], RIGHT[::2], strict=True)
-        self.ahead = constant(
-            np.stack([np.roll(squares, (-down, -right), (0, 1)).ravel() for down, right in shifts], 1)
-        )
+        self.ahead = constant(wrapped_neighbours(grid.shape)[:, ::2])
         self.course = constant([ants[0], ANTS.index(cells[ants[0]]), self.total])
 
     def defaults(self) -> dict[str, Value]:
