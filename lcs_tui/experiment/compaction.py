@@ -19,7 +19,7 @@ from lcs_tui.core.views import count, figure
 from lcs_tui.experiment.exam import Examiner
 from lcs_tui.experiment.history import Progress
 from lcs_tui.experiment.machine import FOR_EVER, Machine
-from lcs_tui.worlds.posed import PosedState, Posing
+from lcs_tui.worlds.posed import pose
 
 PRACTICE_STREAMS = 100, 101
 DRAWS = 16
@@ -77,9 +77,7 @@ class Practice(Examiner):
             # Tables are often sorted by class, and the first few cases should be a fair sample.
             order = np.random.default_rng(0).permutation(len(cases[1]))[: self._world.patience]
             self._right, self._cases = cases[1][order], len(order)
-            answers, seats = np.zeros((2, len(order)), np.int64)
-            legal = np.zeros((len(order), 0), bool)
-            self._posed = PosedState(Posing.new(), Random.new(), cases[0][order], answers, legal, seats)
+            self._posed = pose(cases[0][order], Random.new())
             self._plug = plug_in(self._posed)
             if (self._right < 0).any():
                 self._begin()

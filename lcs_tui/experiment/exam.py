@@ -17,7 +17,7 @@ from lcs_tui.core.world import Posed, Standard
 from lcs_tui.experiment.history import Progress
 from lcs_tui.experiment.machine import EXAM_LEARNER_STREAM, EXAM_WORLD_STREAM, FOR_EVER, Machine
 from lcs_tui.learners.chance import ChanceState
-from lcs_tui.worlds.posed import PosedState, Posing
+from lcs_tui.worlds.posed import PosedState, pose
 
 SAMPLE_CYCLES = 2_500
 """A sample ends with the first case that takes it past this many cycles."""
@@ -123,17 +123,13 @@ class Examiner:
         return float(copy.run.tally.measure / copy.run.tally.per)
 
     def _pose(self, situations: Sequence[str] | Array) -> tuple[PosedState, Posed | None]:
-        copy, world, rows = self._sit(), self._original.setup.world, len(situations)
-        shown: tuple[Array, ...]
-        if isinstance(situations, np.ndarray):  # packed already
-            posed, shown = None, (situations, np.zeros((rows, 0), bool), np.zeros(rows, np.int64))
-        elif posed := world.present(situations, copy.settings):
-            shown = tuple(map(np.ascontiguousarray, posed[:3]))
-        else:
-            flags = np.frombuffer("".join(situations).encode(), np.uint8).reshape(rows, -1) == ord("1")
-            shown = pack(flags, words_for(flags.shape[1])), np.zeros((rows, 0), bool), np.zeros(rows, np.int64)
-        state = PosedState(Posing.new(), copy.run.random, shown[0], np.zeros(rows, np.int64), *shown[1:])
-        return state, posed
+        copy = self._sit()
+        if not isinstance(situations, np.ndarray):
+            if posed := copy.setup.world.present(situations, copy.settings):
+                return pose(posed.situations, copy.run.random, posed.legal, posed.seats), posed
+            flags = np.frombuffer("".join(situations).encode(), np.uint8).reshape(len(situations), -1) == ord("1")
+            situations = pack(flags, words_for(flags.shape[1]))
+        return pose(situations, copy.run.random), None
 
     def answers(self, situations: Sequence[str] | Array) -> Array:
         world, posed = self._pose(situations)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from lcs_tui.core.bits import copy
 from lcs_tui.core.driver import Port
 from lcs_tui.core.random import Random
@@ -37,3 +39,12 @@ class PosedState(NamedTuple):
         self.answers[self.posing.case] = port.signals.action
         self.posing.cycles += 1
         port.signals.ended = port.signals.action != port.signals.idle or self.posing.cycles >= PATIENCE
+
+
+def pose(situations: Array, random: Random, legal: Array | None = None, seats: Array | None = None) -> PosedState:
+    """For packed situations. By default every action is legal, and the first seat is to move."""
+    rows = len(situations)
+    legal = np.zeros((rows, 0), bool) if legal is None else legal
+    seats = np.zeros(rows, np.int64) if seats is None else seats
+    situations, legal, seats = map(np.ascontiguousarray, (situations, legal, seats))
+    return PosedState(Posing.new(), random, situations, np.zeros(rows, np.int64), legal, seats)
