@@ -190,8 +190,6 @@ def sweep(
     first = 1 if seed is None else seed
     options |= {"learners": learners, "presets": presets, "settings": split_choices(settings)}
     results = run_sweep(source, seeds=range(first, first + seeds), **options)
-    if results is None:
-        return 130
     if explore:
         start_explorer(results.jobs[0].make(seed=first), race=results)
     return int(any(outcome.error for outcome in results.outcomes.values()))

@@ -4,8 +4,6 @@ import json
 import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,6 +12,7 @@ from typing import Any
 import click
 
 from lcs_tui.cli.pipe import be_taught
+from lcs_tui.cli.signals import catching_signals, handling
 from lcs_tui.core.errors import InputError, WorldError
 from lcs_tui.core.views import count, figure
 from lcs_tui.experiment.autosave import Autosave
@@ -25,27 +24,6 @@ from lcs_tui.formats.files import check_writable, write_text
 from lcs_tui.formats.saves import check_replaceable
 
 QUIET_FOR = 0.2
-
-
-@contextmanager
-def catching_signals() -> Iterator[list[int]]:
-    """Notes Ctrl-C and termination in a list, so that a run stops between slices with its state whole."""
-    caught: list[int] = []
-
-    def note(number: int, _frame: object) -> None:
-        caught.append(number)
-
-    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    before = {
-        number: signal.signal(number, note)
-        for number in numbers
-        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN
-    }
-    try:
-        yield caught
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def _status(text: str) -> None:
@@ -109,11 +87,10 @@ class Job:
             raise InputError("--save and --curve name the same file")
         _status("starting the engine (the first time, compiling takes up to half a minute)")
         # There is nothing to lose yet, and numba takes an interrupted import badly.
-        handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
         try:
-            experiment = Experiment.start(plan)
+            with handling([signal.SIGINT], signal.SIG_DFL):
+                experiment = Experiment.start(plan)
         finally:
-            signal.signal(signal.SIGINT, handler)
             _status("")
         usual = FOR_EVER if self.teacher else experiment.setup.trials
         goal = experiment.trials + (usual if self.trials is None else self.trials)
@@ -124,9 +101,8 @@ class Job:
         compaction, keeper = None, Autosave(experiment)
         with catching_signals() as caught:
             try:
-                (self._be_taught if self.teacher else self._trace if self.trace else self._train)(
-                    experiment, goal, caught
-                )
+                work = self._be_taught if self.teacher else self._trace if self.trace else self._train
+                work(experiment, goal, caught)
                 if self.compact and not caught:
                     compaction = experiment.compact(partial(_compacting, caught))
             except WorldError as error:

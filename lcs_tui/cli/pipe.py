@@ -1,36 +1,14 @@
 """`lcs run --teacher`: a line of `PROBLEM ANSWER` out, a line with a grade in."""
 
-import signal
 import sys
-from types import FrameType
-from typing import IO
 
 import click
 
+from lcs_tui.cli.signals import read_line
 from lcs_tui.core.errors import InputError
 from lcs_tui.experiment.experiment import Experiment
 
 LONGEST_LINE = 10_000
-
-
-def _read_line(lines: IO[str]) -> str:
-    """Empty at the end of input, and after a signal: waiting for a teacher is no reason to ignore one."""
-
-    def interrupt(number: int, frame: FrameType | None) -> None:
-        noting[number](number, frame)
-        raise KeyboardInterrupt
-
-    numbers = (getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name))
-    noting = {number: handler for number in numbers if callable(handler := signal.getsignal(number))}
-    try:
-        for number in noting:
-            signal.signal(number, interrupt)
-        return lines.readline(LONGEST_LINE)
-    except KeyboardInterrupt:
-        return ""
-    finally:
-        for number, handler in noting.items():
-            signal.signal(number, handler)
 
 
 def _obey(experiment: Experiment, line: str) -> None:
@@ -58,7 +36,7 @@ def be_taught(experiment: Experiment, goal: int, until_solved: bool, caught: lis
             return
         line = "\n"
         while line.isspace():
-            line, number = _read_line(lines), number + 1
+            line, number = read_line(lines, LONGEST_LINE), number + 1
         if not line:
             return
         try:

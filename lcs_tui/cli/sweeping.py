@@ -10,6 +10,7 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from lcs_tui.cli.signals import handling
 from lcs_tui.core.errors import printable
 from lcs_tui.core.views import count
 from lcs_tui.experiment.sweeps.plotting import check_figure, write_figure
@@ -29,9 +30,7 @@ def _report(results: Results) -> None:
             click.echo(printable(f"lcs: {job.contender}, seed {job.seed} failed: {outcome.error}"), err=True)
 
 
-def run_sweep(source: str, figure: Path | None, **options: Any) -> Results | None:
-    """None if it was interrupted."""
-
+def run_sweep(source: str, figure: Path | None, **options: Any) -> Results:
     def watch(results: Results, outcome: Outcome | None) -> None:
         if outcome is None and results.outcomes:
             click.echo(f"lcs: resuming, with {count(len(results.outcomes), 'run')} already done", err=True)
@@ -42,17 +41,17 @@ def run_sweep(source: str, figure: Path | None, **options: Any) -> Results | Non
         check_figure(figure)
     columns = "runs", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     bar = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    task, handler = bar.add_task(""), signal.signal(signal.SIGTERM, signal.default_int_handler)
+    task = bar.add_task("")
     warnings.filterwarnings("ignore", module="joblib")  # it remarks on the runs that an interruption cancels
     try:
-        results = sweep(source, watch=watch, **options)
+        with handling([signal.SIGTERM], signal.default_int_handler):
+            results = sweep(source, watch=watch, **options)
     except KeyboardInterrupt:
         click.echo("lcs: interrupted; the same command goes on from the finished runs", err=True)
-        return None
+        raise click.Abort from None
     finally:
         if not bar.disable:
             bar.stop()
-        signal.signal(signal.SIGTERM, handler)
     _report(results)
     if figure and results.sample:
         write_figure(results, figure)

@@ -18,7 +18,9 @@ HEAD = 2**16
 NUMBERS = ("prediction", "error", "fitness", "set_size", "experience", "numerosity")
 """Our names, in XCSLib's order."""
 SCIKIT_NUMBERS = ("prediction", "prediction error", "fitness", "avg action set size", "experience", "numerosity")
-_SCIKIT_HEADER = re.compile(r"(?=.*\bnumerosity\b).*\bprediction[ _]error\b", re.I)
+ARROW = re.compile(r"->|=>|→|\bthen\b", re.I)
+"""Our own rules have one, and theirs none."""
+_SCIKIT_HEADER = re.compile(r"(?!.*//)(?=.*\bnumerosity\b).*\bprediction[ _]error\b", re.I)
 _XCSLIB_ROW = re.compile(r'[\s",;|]*(\d+[\s",;|]+)?[01#]+[\s",;|]+\d+[\s",;|]+-?\d[^=>]*')
 
 
@@ -47,13 +49,13 @@ def _lines(text: str) -> list[tuple[str, str]]:
 
 
 def tool_of(text: str) -> str | None:
-    """Which tool wrote `text`, going by its first lines. Our own rules have arrows."""
+    """Which tool wrote `text`, going by its first lines."""
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         return XCSF
     for _, row in _lines(text[:HEAD])[:8]:
-        if re.search(r"->|=>|→|\bthen\b", row, re.I):
+        if ARROW.search(row):
             break
-        if _SCIKIT_HEADER.match(row) and "//" not in row:
+        if _SCIKIT_HEADER.match(row):
             return SCIKIT
         if _XCSLIB_ROW.fullmatch(row):
             return XCSLIB
@@ -116,7 +118,7 @@ def _read_xcsf(text: str) -> Foreign:
 def _read_scikit(text: str) -> Foreign:
     """A column for each input, then the action under any name, then the numbers, starting with fitness."""
     rows = _lines(text)
-    rows = rows[next(top for top, (_, row) in enumerate(rows) if _SCIKIT_HEADER.match(row) and "//" not in row) :]
+    rows = rows[next(top for top, (_, row) in enumerate(rows) if _SCIKIT_HEADER.match(row)) :]
     (where, header), *table = _cells(rows, max(",;\t|", key=rows[0][1].count))
     names = [name.lower().replace("_", " ") for name in header]
     action = next((at - 1 for at, pair in enumerate(pairwise(names)) if pair == ("fitness", "prediction")), 0)
@@ -161,9 +163,15 @@ def _read_xcslib(text: str) -> Foreign:
     return Foreign(XCSLIB, entries, [])
 
 
-def read_population(text: str, tool: str) -> Foreign:
-    if tool != XCSF and (lines := len(_lines(text))) > MOST_RULES + 1000:
+def check_length(lines: int) -> None:
+    """Before any line is parsed, and with room for headings and names."""
+    if lines > MOST_RULES + 1000:
         raise InputError(f"it has {lines:,} lines; the limit is {MOST_RULES:,} rules")
+
+
+def read_population(text: str, tool: str) -> Foreign:
+    if tool != XCSF:
+        check_length(len(_lines(text)))
     foreign = {XCSF: _read_xcsf, SCIKIT: _read_scikit, XCSLIB: _read_xcslib}[tool](text)
     if not 0 < len(foreign.entries) <= MOST_RULES:
         raise InputError(f"this population of {tool} has {len(foreign.entries):,} rules; it needs 1 to {MOST_RULES:,}")

@@ -6,10 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lcs_tui.core.errors import InputError, place, quote, unknown
-from lcs_tui.core.learner import MOST_RULES, Learner, RuleSpec
-from lcs_tui.formats.populations import adopt, read_population, tool_of
+from lcs_tui.core.learner import Learner, RuleSpec
+from lcs_tui.formats.populations import ARROW, adopt, check_length, read_population, tool_of
 
-_ARROW = re.compile(r"->|=>|→|\bthen\b", re.I)
 _NUMBER = re.compile(r"(?<!\S)(\w+)\s*=\s*(\S*)|(?<!\S)protected\b", re.I)
 _NAME = re.compile(r'message\s+"?([^\s"=]+)"?\s*=(.*)', re.I)
 _RECORD = re.compile(r"(.*)\(([\d,]+) of ([\d,]+)\)")
@@ -39,7 +38,7 @@ def parse_numbers(learner: Learner, written: Mapping[str, str]) -> dict[str, flo
 def parse_rule(learner: Learner, text: str) -> RuleSpec:
     if len(text) > LONGEST_LINE:
         raise InputError(f"the rule is longer than the limit of {LONGEST_LINE:,} characters")
-    condition, *rest = _ARROW.split(" ".join(text.split()))
+    condition, *rest = ARROW.split(" ".join(text.split()))
     if len(rest) != 1:
         raise InputError(f"a rule is condition -> action, with one arrow; {quote(text.strip())} has {len(rest)}")
     if (record := _RECORD.match(rest[0])) and any(column.name == "right" for column in learner.columns):
@@ -70,7 +69,7 @@ def write_rule(learner: Learner, rule: RuleSpec, words: bool = False) -> str:
 
 def _is_title(text: str) -> bool:
     """Words without an arrow. A line of bits that has lost its arrow is a mistake instead."""
-    return not _ARROW.search(text) and not re.search(r"[01#]{2}|[=&>]|^[01]", text.lstrip("# "))
+    return not ARROW.search(text) and not re.search(r"[01#]{2}|[=&>]|^[01]", text.lstrip("# "))
 
 
 def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
@@ -78,14 +77,13 @@ def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
         return adopt(learner, read_population(text, tool))
     lines = [(number, line.partition("//")[0].strip()) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line.strip(",;\t ")]
-    if len(lines) > MOST_RULES + 1000:
-        raise InputError(f"it has {len(lines):,} lines; the limit is {MOST_RULES:,} rules")
+    check_length(len(lines))
     written = []
     for number, line in lines:
         if named := _NAME.fullmatch(line):
             with place(f"line {number}"):
                 learner.name_message(named[1], named[2])
-        elif not (re.match(r"#+\s+[^\W\d]", line) and not _ARROW.search(line)):
+        elif not (re.match(r"#+\s+[^\W\d]", line) and not ARROW.search(line)):
             written.append((number, line))
     if len(written) > 1 and _is_title(written[0][1]) and not learner.vocabulary.mentions(written[0][1]):
         del written[0]
