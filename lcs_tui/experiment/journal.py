@@ -28,6 +28,8 @@ class Change:
     def __str__(self) -> str:
         if self.kind in lessons.KINDS:
             return lessons.describe(self.kind, self.text, self.values)
+        if self.kind == "seat" and "rival" in self.values:
+            return f"started a match against {self.values['rival']}"
         return {
             "add": f"added rule {self.rule}",
             "edit": f"edited rule {self.rule}",
@@ -38,11 +40,7 @@ class Change:
             "unprotect": f"lifted the protection of rule {self.rule}",
             "set": "set " + ", ".join(f"{name} to {show(value)}" for name, value in self.values.items()),
             "post": f"posted {self.text}",
-            "seat": f"started a match against {self.values['rival']}"
-            if "rival" in self.values
-            else f"sat down as {self.text}"
-            if self.text
-            else "left the table",
+            "seat": f"sat down as {self.text}" if self.text else "left the table",
             "move": f"played {self.text}",
             "freeze": "froze the learner",
             "unfreeze": "let the learner learn again",

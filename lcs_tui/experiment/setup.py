@@ -159,6 +159,7 @@ def prepare(
     setup = Setup(spec, name, seed, rules=text if given is None else given, frozen=freeze)
     chosen = parse_settings(setup.declared, settings or {})
     wanted = setup.defaults | values | (setup.preset(preset) if preset else {}) | chosen
+    # The fixed settings shape the learner, and with it the defaults and presets of the others.
     setup = replace(setup, settings={key: wanted[key] for key in setup.fixed})
     setup.settings.update(setup.defaults | values | (setup.preset(preset) if preset else {}))
     with place(rules or f"the starter rules of {spec.name}"):

@@ -94,9 +94,8 @@ def probe_lines(timeline: Timeline, situation: str, words: bool) -> list[Line]:
     moments = timeline.examiner.probe(bits)
     events = moments[-1].events
     acted = events.of(ACTED).last()
-    how = f" in cycle {len(moments)} of the probe" * (len(moments) > 1) + ", though no rule chose it" * bool(
-        acted["unchosen"]
-    )
+    how = f" in cycle {len(moments)} of the probe" * (len(moments) > 1)
+    how += ", though no rule chose it" * bool(acted["unchosen"])
     answer = vocabulary.actions[int(timeline.examiner.answers([bits])[0])]
     if (seen := timeline.learner.situation(moments[-1].run)) != bits:
         how += f", which is {vocabulary.actions[acted.action or 0]} as it sees this: {vocabulary.describe(seen)}"

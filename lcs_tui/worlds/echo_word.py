@@ -92,9 +92,8 @@ class EchoWord(SlateWorld):
         return Standard("share repeated", 0.95, text, 250 * longest, 10 * longest, 1.0)
 
     def _hint(self, state: EchoWordState) -> str:
-        excess = len(self.alphabet.from_word(state.slate[0].answer)) - len(
-            self.alphabet.from_word(state.slate[0].problem)
-        )
+        now = state.slate[0]
+        excess = len(self.alphabet.from_word(now.answer)) - len(self.alphabet.from_word(now.problem))
         return "" if not (excess and state.settings.hints) else "too long" if excess > 0 else "too short"
 
     def picture(self, state: EchoWordState, insight: Insight) -> Picture:

@@ -192,7 +192,7 @@ class Poker(World):
         hand, talk = state.hand, _talk(state.hand)
         turn = max((turn for turn, (mine, _) in enumerate(talk) if mine), default=0)
         told = " and the opponent ".join(move for _, move in talk[turn:])
-        result = f", {'winning' if hand.chips > 0 else 'losing'} {count(abs(hand.chips), 'chip')}"
-        return f"With the {CARDS[hand.mine]} the learner {told}" + f"{result} against the {CARDS[hand.theirs]}" * bool(
-            hand.over
-        )
+        if hand.over:
+            told += f", {'winning' if hand.chips > 0 else 'losing'} {count(abs(hand.chips), 'chip')}"
+            told += f" against the {CARDS[hand.theirs]}"
+        return f"With the {CARDS[hand.mine]} the learner {told}"

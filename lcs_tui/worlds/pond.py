@@ -44,6 +44,7 @@ TILES = (
     *(Tile(arrow, "agent", "Kermit" * (arrow == "↑")) for arrow in ARROWS),
     Tile("█", "wall"),
 )
+SHADOW_TILE, FLY_TILE, WASP_TILE, FROG_TILE = range(1, 5)
 
 
 class PondSettings(Settings):
@@ -264,15 +265,14 @@ class Pond(World):
     def picture(self, state: PondState, insight: Insight) -> Picture:
         frog, seat, heron, tiles = state.frog, state.seat, state.heron, np.zeros(state.water.shape, np.int8)
         if frog.countdown:
-            tiles[
-                max(heron.row - SHADOW, 0) : heron.row + SHADOW + 1,
-                max(heron.column - SHADOW, 0) : heron.column + SHADOW + 1,
-            ] = 1
+            top, left = max(heron.row - SHADOW, 0), max(heron.column - SHADOW, 0)
+            tiles[top : heron.row + SHADOW + 1, left : heron.column + SHADOW + 1] = SHADOW_TILE
         tiles[~state.water] = len(TILES) - 1
-        for tile, first, number in ((2, 0, state.settings.flies), (3, MOST_INSECTS, state.settings.wasps)):
+        flies, wasps = state.settings.flies, state.settings.wasps
+        for tile, first, number in ((FLY_TILE, 0, flies), (WASP_TILE, MOST_INSECTS, wasps)):
             insects = state.insects[first : first + number]
             tiles[insects["row"], insects["column"]] = tile
-        tiles[seat.row, seat.column] = 4 + facing(frog)
+        tiles[seat.row, seat.column] = FROG_TILE + facing(frog)
         caption = f"ate {frog.eaten} stung {frog.stung} fled {frog.escaped} hit {frog.caught}"
         points = f"fly {FLY:+.0f}  wasp {STING:+.0f}  escape {ESCAPE:+.0f}  hit {CAUGHT:+.0f}"
         return Picture(caption, [line((points, "dim"))], tiles, TILES, (int(seat.row), int(seat.column)))

@@ -30,9 +30,8 @@ class PondPlan(NamedTuple):
 
 def pond_faults(grid: Array) -> list[Fault]:
     water, frogs = grid != "O", where(grid == "K")
-    faults = [Fault("the pond has no Kermit (K)")] * (not frogs) + [Fault("the pond has no fly (F)")] * (
-        "F" not in grid
-    )
+    faults = [Fault("the pond has no Kermit (K)")] * (not frogs)
+    faults += [Fault("the pond has no fly (F)")] * ("F" not in grid)
     faults += [Fault("there is a second Kermit", frogs[1:])] * (len(frogs) > 1)
     for name, symbol in INSECTS.items():
         if extra := where(grid == symbol)[MOST_INSECTS:]:

@@ -81,9 +81,8 @@ class TableVocabulary(Vocabulary):
             joined = [self._comparisons(each) for each in re.split(r"(?i) (?:and|&) ", written)]
             found = [each for part in joined for each in part] if all(joined) else self._comparisons(written)
             if not found and written.casefold() != ANYTHING:
-                name = _RELATION.split(bounded[2] if (bounded := _LOWER_BOUND.fullmatch(written)) else written)[
-                    0
-                ].strip()
+                bounded = _LOWER_BOUND.fullmatch(written)
+                name = _RELATION.split(bounded[2] if bounded else written)[0].strip()
                 if name.casefold() in self._places:
                     raise InputError(
                         f"{quote(name)} needs a comparison, as in {self.examples()[self._places[name.casefold()]]}"
