@@ -30,7 +30,9 @@ def file_kind(source: str, given: str | None = None) -> str | None:
     """Without looking at the file."""
     if given is not None and given not in FILE_KINDS:
         raise unknown("kind of file", given, FILE_KINDS)
-    return given or ("python" if source.startswith(gym.PREFIX) else SUFFIXES.get(Path(source).suffix.lower()))
+    if source.startswith(gym.PREFIX) and given != "save":
+        return "python"
+    return given or SUFFIXES.get(Path(source).suffix.lower())
 
 
 def _holds_population(path: Path) -> bool:
