@@ -99,6 +99,7 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], target: int | 
     missing = {form(word) for word in (*MISSING, "NaN") for form in (str, str.upper)}
     commas = [cell for _, row in split(head, layout.separator) for cell in row if _DECIMAL_COMMA.fullmatch(cell)]
     european = any(layout.separator == ";" or not re.fullmatch(_GROUPED, cell) for cell in commas)
+    by_column = dict.fromkeys(range(len(layout.names)), missing) | {target: missing - {"-"}}
     for _ in range(layout.skipped):  # pandas would skip as many rows, and a row can take several lines
         file.readline()
     try:
@@ -112,9 +113,7 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], target: int | 
                 index_col=False,
                 dtype=None if target is None else {target: object},
                 decimal="," if european and layout.separator != "," else ".",
-                na_values={
-                    place: missing - {"-"} if place == target else missing for place in range(len(layout.names))
-                },
+                na_values=missing if target is None else by_column,
                 keep_default_na=False,
                 skipinitialspace=True,
                 nrows=MOST_CELLS // len(layout.names) + 1,
