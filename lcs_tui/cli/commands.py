@@ -47,7 +47,10 @@ def experiment_options(command: Callable[..., Any]) -> Callable[..., Any]:
             ),
             click.option("--freeze", is_flag=True, help="Act greedily and learn nothing."),
             click.option(
-                "--as", "kind", metavar="KIND", help="world, path, maze, pond, table, python, population or save."
+                "--as",
+                "kind",
+                metavar="KIND",
+                help="world, path, maze, pond, trail, python, population, table or save.",
             ),
             click.option("--world", metavar="FILE", help="The Python world of a save. Naming it lets it run."),
             click.option("--target", metavar="COLUMN", help="A table's class.  [default: one so named, else the last]"),
@@ -187,8 +190,6 @@ def sweep(
     first = 1 if seed is None else seed
     options |= {"learners": learners, "presets": presets, "settings": split_choices(settings)}
     results = run_sweep(source, seeds=range(first, first + seeds), **options)
-    if results is None:
-        return 130
     if explore:
         start_explorer(results.jobs[0].make(seed=first), race=results)
     return int(any(outcome.error for outcome in results.outcomes.values()))
@@ -226,8 +227,7 @@ def predict(save: Path, file: Path | None) -> None:
         place("stdin" if is_stdin else file),
         click.open_file(str(file or "-"), encoding="utf-8-sig", errors="replace") as lines,
     ):
-        # Another program may wait for each answer before it sends the next situation.
-        answer_lines(experiment, lines, batch=4096 if lines.seekable() else 1)
+        answer_lines(experiment, lines, piped=not lines.seekable())
 
 
 @lcs.command()

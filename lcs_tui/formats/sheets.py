@@ -83,7 +83,7 @@ def find_layout(head: list[str]) -> Layout:
     (line, first), others = rows[start], [cells for _, cells in rows[start + 1 :]]
     names = by_place(max(width, len(first)))
     if not _is_header(first, others):
-        return Layout(separator, names, line - 1)
+        return Layout(separator, names, rows[start - 1][0] if start else 0)
     if others and any(others[0][len(first) :]) and width == len(first) + 1:
         first = ["", *first]  # R leaves out the heading of its row names
     return Layout(
@@ -91,10 +91,17 @@ def find_layout(head: list[str]) -> Layout:
     )
 
 
-def read_rows(file: IO[str], layout: Layout, head: Sequence[str], as_text: Iterable[int] = ()) -> pd.DataFrame:
-    """The columns are numbered. `head` holds the first few lines, which show whether commas are decimal."""
+def read_rows(file: IO[str], layout: Layout, head: Sequence[str], target: int | None = None) -> pd.DataFrame:
+    """The columns are numbered. `head` holds the first few lines, which show whether commas are decimal.
+
+    The `target` column stays text, and keeps any dash, which may be a class.
+    """
+    missing = {form(word) for word in (*MISSING, "NaN") for form in (str, str.upper)}
     commas = [cell for _, row in split(head, layout.separator) for cell in row if _DECIMAL_COMMA.fullmatch(cell)]
     european = any(layout.separator == ";" or not re.fullmatch(_GROUPED, cell) for cell in commas)
+    by_column = dict.fromkeys(range(len(layout.names)), missing) | {target: missing - {"-"}}
+    for _ in range(layout.skipped):  # pandas would skip as many rows, and a row can take several lines
+        file.readline()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -102,12 +109,11 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], as_text: Itera
             frame = pd.read_csv(
                 file,
                 sep=r"\s+" if layout.separator == " " else layout.separator,
-                skiprows=layout.skipped,
                 names=range(len(layout.names)),
                 index_col=False,
-                dtype=dict.fromkeys(as_text, object),
+                dtype=None if target is None else {target: object},
                 decimal="," if european and layout.separator != "," else ".",
-                na_values=[form(word) for word in (*MISSING, "NaN") for form in (str, str.upper)],
+                na_values=missing if target is None else by_column,
                 keep_default_na=False,
                 skipinitialspace=True,
                 nrows=MOST_CELLS // len(layout.names) + 1,
@@ -116,7 +122,8 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], as_text: Itera
         raise InputError(f"a row has more cells than the header's {len(layout.names)}") from None
     except pd.errors.ParserError as error:
         if ragged := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", str(error)):
-            raise InputError(f"line {ragged[2]} has {ragged[3]} cells, and the header has {ragged[1]}") from None
+            width, line, cells = map(int, ragged.groups())
+            raise InputError(f"line {layout.skipped + line} has {cells} cells, and the header has {width}") from None
         raise InputError("a quotation mark is never closed" if "EOF" in str(error) else str(error)) from None
     frame.attrs["european"] = european and layout.separator != ","
     return frame
@@ -160,19 +167,21 @@ def read_sheet(path: Path, target: str | None) -> tuple[pd.DataFrame, int]:
             last = max(place for _, cells in rows for place, cell in enumerate(cells[: len(layout.names)]) if cell)
             place = _find_target(layout.names, target, last)
             file.seek(0)
-            frame = read_rows(file, layout, head, as_text=[place])
+            frame = read_rows(file, layout, head, place)
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; save it as UTF-8") from None
     if frame.size > MOST_CELLS:
         raise InputError(f"the table has more than the limit of {MOST_CELLS:,} cells")
-    frame.columns, filled = layout.names, frame.notna().any(axis=1)
+    known = frame.notna()
+    known[place] &= frame[place] != "-"
+    frame.columns, filled = layout.names, known.any(axis=1)
     return frame if filled.all() else frame[filled], place
 
 
-def spellings(cells: pd.Series) -> tuple[Array, list[str]]:
+def spellings(cells: pd.Series, missing: frozenset[str] = MISSING) -> tuple[Array, list[str]]:
     """Each cell's place in a list of the different ones. The last of those is empty, for the missing cells."""
     places, distinct = pd.factorize(cells)
-    texts = (text if text.casefold() not in MISSING else "" for text in map(tidy, distinct))
+    texts = (text if text.casefold() not in missing else "" for text in map(tidy, distinct))
     return np.where(places < 0, len(distinct), places), [*texts, ""]
 
 

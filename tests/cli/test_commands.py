@@ -4,12 +4,14 @@ import json
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from lcs_tui import Experiment
 from lcs_tui.cli import main
+from lcs_tui.formats.kinds import FILE_KINDS
 
 
 @pytest.fixture
@@ -21,6 +23,10 @@ def lcs(capsys):
         return printed.out
 
     return lcs
+
+
+def test_the_help_lists_every_kind_of_file(lcs):
+    assert f"--as KIND {', '.join(FILE_KINDS[:-1])} or {FILE_KINDS[-1]}." in " ".join(lcs("run --help").split())
 
 
 def test_list(lcs):
@@ -159,3 +165,22 @@ def test_a_bad_grade_is_named_and_the_earlier_ones_are_kept(capsys):
     assert Experiment.open("t.lcs").grades() == [50, 75]
     assert main(["run", "t.lcs"]) == 2
     assert "--teacher" in capsys.readouterr().err
+
+
+def test_a_save_replaces_a_save_of_any_name_but_no_other_zip(lcs, capsys):
+    lcs("run mux-6 --trials 1 --save run.bak")
+    lcs("run mux-6 --trials 2 --save run.bak")
+    assert Experiment.open("run.bak", kind="save").trials == 2
+    with zipfile.ZipFile("results.xlsx", "w") as workbook:
+        workbook.writestr("[Content_Types].xml", "<Types/>")
+    before = Path("results.xlsx").read_bytes()
+    assert main(["run", "mux-6", "--trials", "1", "--save", "results.xlsx"]) == 2
+    assert "not a save" in capsys.readouterr().err
+    assert Path("results.xlsx").read_bytes() == before
+
+
+def test_a_save_in_a_read_only_folder_is_refused_before_training(write, capsys, monkeypatch):
+    write("run.lcs", "")
+    monkeypatch.setattr("os.access", lambda path, mode: not Path(path).is_dir())  # chmod does not hold root back
+    assert main(["run", "mux-6", "--trials", "1", "--save", "run.lcs"]) == 2
+    assert capsys.readouterr().err == "lcs: run.lcs: permission denied\n"

@@ -54,8 +54,9 @@ def shop(write):
         .replace(",,", ", ? ,", 9)
         .replace("green", "Green ", 3)
         .replace("kept", "KEPT", 2),
+        '"Sales,\nby item"\n' + SHOP.replace("unit price", '"unit\nprice"'),
     ],
-    ids=["european", "tabs", "title", "padded", "quoted", "money", "typed"],
+    ids=["european", "tabs", "title", "padded", "quoted", "money", "typed", "wrapped"],
 )
 def test_a_table_reads_however_it_is_saved(write, text):
     assert find_world(str(write("a.csv", text))).parameters == find_world(str(write("b.csv", SHOP))).parameters
@@ -82,6 +83,12 @@ def test_a_table_that_cannot_be_learnt_names_the_cause(write, text, message):
         Experiment.open(write("bad.csv", text))
 
 
+def test_a_first_row_of_two_lines_is_kept_where_there_is_no_header(write):
+    plain = as_text([["1000", "5", "dark blue", "sold", "0"], *ROWS[2:]])
+    wrapped = "\n,,,,\n" + plain.replace("dark blue", '"dark\nblue"', 1)
+    assert find_world(str(write("a.csv", wrapped))).parameters == find_world(str(write("b.csv", plain))).parameters
+
+
 def test_the_class_is_the_target_or_so_named_or_last(write):
     path, unnamed = str(write("shop.csv", SHOP)), str(write("plain.data", as_text(ROWS[1:])))
     assert find_world(path).world.about.startswith("The class is 'Class'")
@@ -90,6 +97,17 @@ def test_the_class_is_the_target_or_so_named_or_last(write):
     assert (find_world(unnamed).world.target, len(find_world(unnamed).world.answers)) == ("column 5", 200)
     with pytest.raises(InputError, match="did you mean 'colour'"):
         find_world(path, target="color")
+
+
+def test_a_dash_is_a_class_beside_a_plus_and_otherwise_missing(write):
+    signs = SHOP.replace("sold", "+").replace("kept", "-") + "-,-,-,-,-\n"
+    experiment = Experiment.open(write("signs.csv", signs))
+    experiment.train(2000)
+    assert experiment.world.answers.tolist() == find_world(str(write("shop.csv", SHOP))).world.answers.tolist()
+    assert experiment.predict(["unit price = 3000, colour = red, stock = 0"]) == ["-"]
+    again = Experiment.open("signs.csv", rules=write("signs.rules", experiment.rules_text()))
+    assert again.score() == experiment.score()
+    assert find_world(str(write("gaps.csv", SHOP.replace("kept", "-")))).world.unlabelled == SHOP.count("kept")
 
 
 def test_nothing_in_the_held_out_rows_reaches_training(shop, write):
@@ -205,6 +223,13 @@ def test_predict_matches_columns_by_name_and_names_what_is_wrong(shop, write, ca
     status, answers, error = predict(new + "red;;0;cheap\r\n")
     assert (status, answers.count("\n")) == (2, 3)
     assert "line 7: 'unit price' must be a number, not 'cheap'" in error
+
+
+def test_predict_reads_a_file_s_numbers_alike_in_every_batch(shop, write, capsys, monkeypatch):
+    monkeypatch.setattr("lcs_tui.cli.classifying.BATCH", 1)
+    new = write("new.csv", "unit price;colour;stock\n4.900;green;0\n100,5;green;0\n4.900;green;0\n")
+    assert main(["predict", "shop.lcs", str(new)]) == 0
+    assert capsys.readouterr().out == "returned\nsold\nreturned\n"
 
 
 def test_predict_answers_each_row_of_a_pipe_as_it_comes(shop):
