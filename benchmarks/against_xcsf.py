@@ -11,7 +11,7 @@ SEEDS = range(301, 306)
 TABULAR = {"p_dontcare": 0.0, "theta_ea": 10**9, "beta": 1.0}
 BEST = {
     "mux-11": {"pop_size": 400, "p_dontcare": 0.65, "beta": 0.35, "nu": 10},
-    "mux-20": {"pop_size": 800, "p_dontcare": 0.65, "beta": 0.35, "nu": 10},
+    "mux-20": {"pop_size": 1200, "p_dontcare": 0.65, "beta": 0.35, "nu": 10, "theta_ea": 12},
     "maze4": TABULAR,
     "maze6": TABULAR,
 }

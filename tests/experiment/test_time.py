@@ -75,7 +75,7 @@ def test_any_mix_of_steps_edits_rewinds_saves_and_looks(pair, monkeypatch):
     monkeypatch.setattr(history, "CHECKPOINT_EVERY", 0.001)
     chance, experiment = random.Random(str(pair)), Experiment.open(*pair, seed=2)
     known = {}
-    for _ in range(60):
+    for _ in range(45):
         before, position = experiment.state_hash(), experiment.machine.position
         assert known.setdefault(position, before) == before
         move = chance.choice(

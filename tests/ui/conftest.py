@@ -1,4 +1,5 @@
 import asyncio
+import gc
 from contextlib import asynccontextmanager
 
 import pytest
@@ -59,5 +60,6 @@ def explore():
                 yield user
         finally:
             app.explorer.engine.close()
+            gc.unfreeze()  # the engine freezes all that exists when it starts, earlier tests' garbage too
 
     return explore
