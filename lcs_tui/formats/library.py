@@ -6,22 +6,30 @@ from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = Path(__file__).parent.parent / "library"
+GROUPS = ("Chains and messages", "Strings", "Paths", "Mazes", "Classifying", "Games", "Evolution")
+"""In the order shown. Any other group follows them, and then the worlds that name none."""
+UNGROUPED = "More worlds"
 
 
 class Entry(NamedTuple):
     world: str
     learners: list[str]
     about: str
+    group: str
+
+
+def _rank(entry: Entry) -> tuple[int, str]:
+    return GROUPS.index(entry.group) if entry.group in GROUPS else len(GROUPS) + (entry.group == UNGROUPED), entry.group
 
 
 def entries() -> list[Entry]:
-    """A family such as mux-N is listed at its usual sizes."""
+    """Group by group. A family such as mux-N is listed at its usual sizes."""
     found = []
-    for file in sorted(FOLDER.glob("*.toml")):
+    for file in sorted(FOLDER.glob("*.toml"), key=lambda file: file.stem):
         table = tomllib.loads(file.read_text(encoding="utf-8"))
         names = [file.stem.replace("N", str(size)) for size in table.get("sizes", ())] or [file.stem]
-        found += [Entry(name, table["learners"], table["about"]) for name in names]
-    return found
+        found += [Entry(name, table["learners"], table["about"], table.get("group", UNGROUPED)) for name in names]
+    return sorted(found, key=_rank)
 
 
 def locate(name: str) -> tuple[Path, int | None] | None:
