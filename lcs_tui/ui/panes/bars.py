@@ -2,17 +2,41 @@
 
 import textwrap
 
+from rich.cells import cell_len
 from textual import events
 
 from lcs_tui.core.views import line
 from lcs_tui.ui.canvas import Canvas, fit
 from lcs_tui.ui.commands import COMMANDS, Command
+from lcs_tui.ui.panes.spots import Explained, Spot
 from lcs_tui.ui.snapshot import Snapshot
 
+COUNTERS = {
+    "seed": "Where the random numbers start. The same seed and the same keys give the same run.",
+    "trial": "One episode: a problem, a path, a walk to food or a game. f finishes it.",
+    "cycle": "One pass through all the learner's phases. c finishes it, and n runs a single phase.",
+}
 
-class StatusBar(Canvas, can_focus=False):
+
+class StatusBar(Explained, can_focus=False):
+    _snapshot: Snapshot | None = None
+
+    def spots(self) -> list[Spot]:
+        if not (self._snapshot and self.lines):
+            return []
+        setup, starts, x = self._snapshot.setup, {}, 0
+        for span in self.lines[0].spans:
+            starts[span.text.split(" ")[0].strip("[]").lower()] = x, 0, span.text
+            x += cell_len(span.text)
+        terms = {setup.learner_name: setup.learner.about} | {
+            name: COUNTERS[name] for name in COUNTERS if name in starts
+        }
+        return [
+            Spot(*starts.get(name, (x, 0, "")), name, text) for name, text in (terms | setup.learner.phases).items()
+        ]
+
     def update(self, name: str, snapshot: Snapshot | None, state: str) -> None:
-        role = "warning" if state == "paused" else "good"
+        role, self._snapshot = "warning" if state == "paused" else "good", snapshot
         if snapshot is None:
             self.show([line((f" {name}", "key"), "  cycle 0  ", (state, role))])
             return
@@ -44,6 +68,9 @@ class SentenceBar(Canvas, can_focus=False):
     def say(self, text: str, role: str = "plain") -> None:
         rows = textwrap.wrap(text, max(self.size.width - 2, 10), max_lines=max(self.size.height, 1), placeholder=" …")
         self.show([line(" ", (row, role)) for row in rows])
+
+    def fits(self, text: str) -> bool:
+        return len(textwrap.wrap(text, max(self.size.width - 2, 10))) <= self.size.height
 
 
 class KeyBar(Canvas, can_focus=False):

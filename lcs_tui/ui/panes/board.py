@@ -13,6 +13,12 @@ from lcs_tui.ui.snapshot import Snapshot
 class BoardPane(Pane):
     TITLE = "Bulletin board"
 
+    def about(self, snapshot: Snapshot) -> str:
+        return (
+            "What the learner has before it in this cycle. On the left is where each entry came from, "
+            "and on the right which rules it concerns."
+        )
+
     def draw(self, snapshot: Snapshot) -> None:
         room = self.size.width - 1
         left = max(9, *(cell_len(notice.source) for notice in snapshot.board)) + 1

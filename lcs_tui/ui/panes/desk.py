@@ -1,5 +1,6 @@
 """The teacher's desk: the problem, the answer, the grade being typed, and what the last grade did."""
 
+import re
 from dataclasses import dataclass, field
 
 from lcs_tui.core.views import Line, figure, line
@@ -27,6 +28,25 @@ class Pen:
         return 100 * sum(given == wanted for given, wanted in zip(asking.answer, target, strict=True)) / len(target)
 
 
+def as_grade(typed: str) -> str:
+    """5/8, for five right of eight, is 62.5."""
+    share = re.fullmatch(r"(\d+)/0*([1-9]\d*)", typed)
+    return f"{100 * int(share[1]) / int(share[2]):g}" if share else typed
+
+
+def _last_line(pen: Pen, width: int) -> Line:
+    """With as many of the gains as fit whole."""
+    if pen.last is None:
+        return line()
+    parts = [(f"last {figure(pen.last):<3} ", "dim")]
+    for rule, gain in pen.gains.items():
+        name, amount = f"rule {rule} ", f"{'+' if gain > 0 else '−'}{figure(abs(gain))}"
+        if sum(len(text) for text, _ in parts) + len(name + amount) + 2 > width:
+            return line(*parts, ("…", "dim"))
+        parts += [(name, "plain"), (f"{amount} ", "good" if gain > 0 else "bad"), (" ", "plain")]
+    return line(*parts, ("no rule gained or lost" * (not pen.gains), "dim"))
+
+
 def _key_lines(width: int) -> list[Line]:
     rows: list[list[tuple[str, str]]] = [[]]
     for command in (command for command in GROUPS["Teach"] if command.desk):
@@ -48,28 +68,21 @@ class Desk(Canvas, can_focus=False):
         if not asking.waiting:
             grade = line(("grade    ", "dim"), ("space runs on to the next answer", "dim"))
         else:
-            advice = "0 to 100, then enter" if pen.digits or suggestion is None else f"enter gives {figure(suggestion)}"
+            advice = "0 to 100, then enter"
+            if as_grade(pen.digits) != pen.digits:
+                advice = f"enter gives {as_grade(pen.digits)}"
+            elif suggestion is not None and not pen.digits:
+                advice = f"enter gives {figure(suggestion)}"
+            elif asking.is_string:
+                advice = f"0 to 100, or {len(answer) // 2 + 1}/{len(answer)} right; enter"
             grade = line(("grade    ", "dim"), (f" {pen.digits:<3} ", "chosen"), (f"  {advice}", "accent"))
-        gains = [
-            part
-            for rule, gain in list(pen.gains.items())[:20]
-            for part in (
-                (f"rule {rule} ", "plain"),
-                (f"{'+' if gain > 0 else '−'}{figure(abs(gain))}  ", "good" if gain > 0 else "bad"),
-            )
-        ]
-        last = (
-            line()
-            if pen.last is None
-            else line((f"last {figure(pen.last):<4}", "dim"), *(gains or [("no rule gained or lost", "dim")]))
-        )
         self.label(f"Teacher · grading each {asking.mode}", f"{given:,} given")
         self.show(
             [
                 line(("problem  ", "dim"), (asking.problem, "accent")),
                 line(("answer   ", "dim"), *marks, (notes, "dim")),
                 grade,
-                last,
+                _last_line(pen, self.size.width),
                 *_key_lines(self.size.width),
             ]
         )

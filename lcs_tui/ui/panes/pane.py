@@ -1,10 +1,10 @@
 """What the four panes share."""
 
-from lcs_tui.ui.canvas import Canvas
+from lcs_tui.ui.panes.spots import Explained, Spot
 from lcs_tui.ui.snapshot import Snapshot
 
 
-class Pane(Canvas, can_focus=True):
+class Pane(Explained, can_focus=True):
     TITLE = ""
     snapshot: Snapshot | None = None
 
@@ -21,6 +21,14 @@ class Pane(Canvas, can_focus=True):
     def redraw(self) -> None:
         if self.snapshot and self.size.area:
             self.draw(self.snapshot)
+
+    def about(self, snapshot: Snapshot) -> str:
+        """What the pane shows."""
+        return ""
+
+    def spots(self) -> list[Spot]:
+        about = self.about(self.snapshot) if self.snapshot else ""
+        return [Spot(3, 0, self._titles[0].split(" · ")[0], self.TITLE, about)] * bool(about)
 
     def draw(self, snapshot: Snapshot) -> None:
         raise NotImplementedError

@@ -10,13 +10,20 @@ from textual.message import Message
 from lcs_tui.core.population import ORIGINS
 from lcs_tui.core.views import Line, beside, figure, line
 from lcs_tui.ui.canvas import fit
-from lcs_tui.ui.listing import Listing, Order
+from lcs_tui.ui.listing import FEW, Listing, Order
 from lcs_tui.ui.panes.pane import Pane
+from lcs_tui.ui.panes.spots import Spot
 from lcs_tui.ui.snapshot import Snapshot
 
 ACTIVITY = {"winning": "★", "matched": "●"}
 CONDITION = {"protected": "◆", "new": "+", "dying": "†"}
 GAP = 3
+HEADINGS = {
+    "id": "The rule's number, which is never used again.",
+    "if": "The condition: what the rule must find in order to match. # stands for either bit; v shows bits or words.",
+    "then": "What the rule proposes when it matches: an action, or a message for other rules.",
+    "origin": "How it came about: given at the start, covered to fit a situation, bred, typed by you, or random.",
+}
 
 
 def _number(value: float) -> str:
@@ -51,11 +58,26 @@ class RuleTable(Pane):
         self._widths: dict[str, int] = {}
         self._layout_for: object = None
         self._headers: list[tuple[int, str]] = []
+        self._shown: dict[str, tuple[int, int, str]] = {}
+        """Where each heading stands, and its text."""
 
     @property
     def rule(self) -> int | None:
         rules = self.snapshot.listing.rules if self.snapshot else ()
         return int(rules[min(self._row, len(rules) - 1)]["id"]) if len(rules) else None
+
+    def about(self, snapshot: Snapshot) -> str:
+        return (
+            "All that the learner knows. ★ won in this cycle, ● matched, + is new, † is next in line for deletion, "
+            "◆ is protected. enter inspects a rule, and z makes room for more columns."
+        )
+
+    def spots(self) -> list[Spot]:
+        columns = self.snapshot.listing.learner.columns if self.snapshot else ()
+        *first, last = HEADINGS.items()
+        terms = [*first, *((column.name, column.help) for column in columns), last]
+        hidden = (self.size.width, 1, "")
+        return super().spots() + [Spot(*self._shown.get(name, hidden), name, text) for name, text in terms]
 
     def pin(self, rule: int | None) -> None:
         self.pinned = rule
@@ -141,6 +163,19 @@ class RuleTable(Pane):
         parts.append((" " * self.size.width, "plain"))
         return line(*((text, role + behind) for text, role in parts))
 
+    def _header(self, titles: dict[str, str], widths: dict[str, int]) -> str:
+        header, self._headers, self._shown = "  ", [], {}
+        for key, width in widths.items():
+            end, is_text = len(header) + 1 + width, key in ("if", "then", "origin")
+            if not is_text:  # a long heading over short numbers borrows from the column before
+                header = header.rstrip()
+            room = end - len(header) - 1
+            text = fit(titles[key] if is_text else titles[key].rjust(room), room)
+            header += f" {text}"
+            self._shown[key] = end - len(text.lstrip()) + 1, 1, text.strip()
+            self._headers.append((end, "auto" if is_text else key))
+        return header
+
     def draw(self, snapshot: Snapshot) -> None:
         listing, columns = snapshot.listing, snapshot.listing.learner.columns
         if self._layout_for != (id(snapshot.setup), snapshot.words):
@@ -162,27 +197,25 @@ class RuleTable(Pane):
         if self.order.key in titles:
             titles[self.order.key] += "▴" if self.order.reverse != (self.order.key == "id") else "▾"
         widths = self._measure(titles, table, columns[0].name)
-        header, self._headers = "  ", []
-        for key, width in widths.items():
-            header += " " + (
-                fit(titles[key], width) if key in ("if", "then", "origin") else fit(titles[key].rjust(width), width)
-            )
-            self._headers.append((len(header), "auto" if key in ("if", "then", "origin") else key))
         lines = [
-            line((header, "heading")),
+            line((self._header(titles, widths), "heading")),
             *(self._line(listing, row, cells, widths) for row, cells in zip(rows, table, strict=True)),
         ]
         if not table:
             hint = (
                 "No rule passes the filter; esc clears it."
                 if listing.total
+                else "No rules yet. Your grades will make some."
+                if snapshot.asking
                 else "No rules yet. Press space, or a to add one."
             )
             lines.append(line((f" {hint}", "dim")))
         if strip:
             lines += [line()] * (self.size.height - strip - len(lines)) + self._gallery(listing, rows)
         self.show(lines)
-        self.label(self._title(listing), self._subtitle(table[self._row - self._top], widths) if table else "")
+        below = len(listing.rules) - rows.stop
+        title = self._title(listing) + f" · {below:,} more ↓" * (0 < below < FEW)
+        self.label(title, self._subtitle(table[self._row - self._top], widths) if table else "")
 
     def _title(self, listing: Listing) -> str:
         if self.order.filter:

@@ -95,6 +95,10 @@ class WorldPane(Pane):
         if self._board and offset and (place := self._board.cell_at(*offset)):
             self.post_message(self.Played(self._board.cells[place[0]][place[1]].key))
 
+    def about(self, snapshot: Snapshot) -> str:
+        legend = ", ".join(f"{tile.glyph} {tile.meaning}" for tile in snapshot.picture.tiles if tile.meaning)
+        return (snapshot.setup.spec.about or "The world that the learner acts in.") + f" {legend}." * bool(legend)
+
     def wanted_height(self, picture: Picture, width: int, most: int) -> int:
         """Rows, with the border, that show the picture well, given at most `most`."""
         if picture.cells:

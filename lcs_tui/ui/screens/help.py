@@ -41,6 +41,9 @@ class Help(Reader):
         ]
         intro = [
             line(
+                "New here? ", ("U", "key"), " starts the tour, and ", ("H", "key"), " explains what is on the screen."
+            ),
+            line(
                 "Every command is also in the palette: ", ("ctrl+p", "key"), ". Scroll down for the phases and columns."
             ),
             line(),

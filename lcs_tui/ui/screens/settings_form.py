@@ -10,9 +10,14 @@ from textual.widget import Widget
 from textual.widgets import Input, Label
 
 from lcs_tui.core.errors import InputError
-from lcs_tui.core.settings import Value, parse_settings, show
+from lcs_tui.core.settings import Setting, Value, parse_settings, show
 from lcs_tui.experiment.setup import Setup
 from lcs_tui.ui.screens.dialog import Dialog, Verdict
+
+
+def _explain(setting: Setting) -> str:
+    allowed = f"Space picks from: {', '.join(setting.options)}" if setting.options else f"It is {setting.allowed}"
+    return f"{setting.help} {allowed}."
 
 
 class SettingField(Input):
@@ -51,7 +56,8 @@ class SettingsForm(Dialog[bool]):
                 aside = Label(
                     Content(f"{setting.symbol:<8}{source} {show(self._setup.defaults[name])}"), classes="aside"
                 )
-                yield Horizontal(Label(name), field, aside, classes="field")
+                yield (row := Horizontal(Label(name), field, aside, classes="field"))
+                row.tooltip = Content(_explain(setting))
         yield Verdict()
 
     def _describe(self, field: Input) -> None:
@@ -65,7 +71,7 @@ class SettingsForm(Dialog[bool]):
         setting = self._setup.declared[str(field.id)]
         try:
             setting.parse(str(field.id), field.value)
-            verdict.say(f"{setting.help} It is {setting.allowed}.")
+            verdict.say(_explain(setting))
         except InputError as error:
             verdict.say(str(error), wrong=True)
         field.set_class(verdict.has_class("wrong"), "wrong")
