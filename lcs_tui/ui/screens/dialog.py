@@ -14,6 +14,7 @@ from textual.widgets.option_list import Option
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.views import sentence
+from lcs_tui.ui.panes.card import Card
 
 T = TypeVar("T")
 
@@ -33,6 +34,9 @@ class Dialog(ModalScreen[T | None]):
         with Vertical(classes="dialog") as frame:
             frame.border_title, frame.border_subtitle = Content(self.heading), Content(self.KEYS)
             yield from self.contents()
+        for card in self.app.screen_stack[0].query(Card):
+            if card.errand:
+                yield Static(card.errand, classes="errand")
 
     def contents(self) -> Iterable[Widget]:
         raise NotImplementedError
