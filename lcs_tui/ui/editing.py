@@ -48,6 +48,7 @@ class Editing(Filing):
             return
         if written := await self.app.push_screen_wait(form):
             self.table.pin(written)
+            self.tell(f"rule {written} {'edited' if rule else 'added'}; u undoes it")
 
     @work(group=OPENING)
     async def action_add(self) -> None:

@@ -152,14 +152,22 @@ class Panels(Screen[None]):
 
     def lay_out(self) -> None:
         """The world gets the rows that its picture needs, and the graph the rest."""
-        width, height = self.size
+        width = self.size.width
         right = max(32, min(width * 2 // 5, 80))
         self.query_one("#right").styles.width = "1fr" if self.zoomed else right
         self.desk.display = bool(self.snapshot and self.snapshot.asking)
-        rows = height - 4
-        most = max(rows - (6 if rows < 30 else 11), 3)
+        rows = self.pane_rows()
+        most = max(rows - (5 if rows < 18 else 6 if rows < 30 else 11), 3)
         wanted = self.world.wanted_height(self.snapshot.picture, right, most) if self.snapshot else min(14, most)
         self.world.styles.height = "1fr" if self.zoomed else wanted
+        # Starter rules are there to be read, so the board gives them some of its rows; a teacher's desk takes them all.
+        left, given = rows - 8 * self.desk.display, self.snapshot.listing.given if self.snapshot else 0
+        self.board.styles.height = "1fr" if self.zoomed else max(min(round(left * 0.4), max(left - given - 3, 7)), 0)
+        if not self.zoomed:
+            self.board.display = not (self.desk.display and left < 10)
+
+    def pane_rows(self) -> int:
+        return self.size.height - 4
 
     def refresh_bars(self) -> None:
         engine, snapshot, busy = self.engine, self.snapshot, self.engine.busy
@@ -178,8 +186,10 @@ class Panels(Screen[None]):
             self._sentence.say(f"Training {filled} {done:,} of {len(course):,} trials (esc stops)", "accent")
         elif snapshot is None:
             self._sentence.say("Starting the engine…", "dim")
-        elif snapshot.cycle == 0 and snapshot.sentence == NOTHING_YET:
-            self._sentence.say(f"{snapshot.setup.spec.about} {INVITATION if is_game else WELCOME}".strip(), "strong")
+        elif snapshot.cycle == 0 and snapshot.sentence == NOTHING_YET and not self.has_class("touring"):
+            about = snapshot.setup.spec.about
+            welcome = f"{about} {INVITATION if is_game else WELCOME}".strip()
+            self._sentence.say(welcome if self._sentence.fits(welcome) else about, "strong")
         else:
             self._sentence.say(snapshot.sentence)
 

@@ -9,6 +9,7 @@ from lcs_tui.core.teacher import EACH_ACTION
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.lessons import GRADE, parse_hint
 from lcs_tui.ui.panels import Panels
+from lcs_tui.ui.panes.desk import as_grade
 from lcs_tui.ui.screens.dialog import Choice, Picker, Prompt
 from lcs_tui.ui.snapshot import ask_of
 from lcs_tui.ui.typeahead import OPENING
@@ -54,12 +55,12 @@ class Teaching(Panels):
         pen, asking = self.pen, self.snapshot.asking if self.snapshot else None
         if asking is None:
             return
-        if event.key in tuple("0123456789") or (event.key == "full_stop" and pen.digits):
+        if event.key in tuple("0123456789") or (event.key in ("full_stop", "slash") and pen.digits):
             pen.digits = (pen.digits + (event.character or ""))[:6]
         elif event.key in ("backspace", "escape") and pen.digits:
             pen.digits = pen.digits[:-1] * (event.key == "backspace")
         elif event.key == "enter" and (pen.digits or pen.target):
-            self.action_grade(pen.digits or None)
+            self.action_grade(as_grade(pen.digits) or None)
         else:
             return
         event.stop()

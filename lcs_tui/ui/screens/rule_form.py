@@ -102,6 +102,7 @@ class RuleForm(Dialog[int]):
         if not typed["then"].strip():
             self.query_one("#then").focus()
         elif not self.finished:
+            self.query_one(Page).fill([line(("Writing it. The first change compiles, which takes a moment.", "dim"))])
             try:
                 self.finish(await asyncio.wrap_future(self._engine.submit(lambda: self._write(typed))))
             except InputError as error:
