@@ -5,6 +5,7 @@ import os
 import shlex
 import sys
 from collections.abc import Callable
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +17,10 @@ from lcs_tui.core.errors import InputError, place, quote, unknown
 if TYPE_CHECKING:
     from lcs_tui.experiment.opening import Plan
     from lcs_tui.experiment.sweeps.results import Results
+    from lcs_tui.formats.tours import Tour
 
 FIRST_WORLD = "path"
+LISTED = ("world", "learners", "about")
 FILE = click.Path(path_type=Path, readable=False)
 
 
@@ -87,19 +90,34 @@ def open_explorer(source: str | None, **options: Any) -> int:
     return start_explorer(make_plan(source or FIRST_WORLD, **options), offer_resume=bare)
 
 
-def start_explorer(plan: "Plan", offer_resume: bool = False, race: "Results | None" = None) -> int:
+def start_explorer(
+    plan: "Plan", offer_resume: bool = False, race: "Results | None" = None, tour: "Tour | None" = None
+) -> int:
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("the explorer needs a terminal; `lcs run` works without one")
 
     from lcs_tui.formats.programs import resuming_options
     from lcs_tui.ui.app import explore
 
-    saved, spec, status, compiling = explore(plan, offer_resume, race)
+    saved, spec, status, compiling = explore(plan, offer_resume, race, tour)
     if saved:
         click.echo(f"The run is saved. To resume it: lcs {shlex.join([str(saved), *resuming_options(spec)])}")
     if compiling:
         os._exit(status)  # Python cannot shut down under a compiler that is still running
     return status
+
+
+@lcs.command()
+@click.argument("lesson", required=False)
+@click.option("--check", is_flag=True, help="Play it through without the screen, and print its text.")
+def tour(lesson: str | None, check: bool) -> int:
+    """Learn by doing, in short lessons inside the explorer.
+
+    LESSON is a number or name, such as 3 or chain, or a lesson file of your own, or a folder of them.
+    """
+    from lcs_tui.cli.touring import take_tour
+
+    return take_tour(lesson, check)
 
 
 @lcs.command("list")
@@ -109,10 +127,14 @@ def list_worlds(as_json: bool) -> None:
     from lcs_tui.formats.library import entries
 
     if as_json:
-        click.echo(json.dumps([entry._asdict() for entry in entries()], indent=2))
+        click.echo(json.dumps([{key: getattr(entry, key) for key in LISTED} for entry in entries()], indent=2))
         return
     formatter = click.HelpFormatter()
-    formatter.write_dl([(entry.world, f"{entry.about} [{', '.join(entry.learners)}]") for entry in entries()])
+    for group, members in groupby(entries(), lambda entry: entry.group):
+        with formatter.section(group):
+            formatter.write_dl(
+                [(f"{each.world:<16}", f"{each.about} [{', '.join(each.learners)}]") for each in members]
+            )
     click.echo(formatter.getvalue(), nl=False)
 
 

@@ -99,7 +99,7 @@ def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:
             table = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
             raise InputError(f"this is not valid TOML: {error}") from None
-        _only(table, ["kind", "about", "learners", "sizes", "world", "settings", *LEARNERS], "key")
+        _only(table, ["kind", "group", "about", "learners", "sizes", "world", "settings", *LEARNERS], "key")
         if "kind" not in table:
             raise InputError(f"it names no kind; write kind = with one of {', '.join(KINDS)}")
         parameters = expect(table.get("world", {}), dict, "world")

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from textual import work
 from textual.app import SystemCommand
@@ -18,6 +18,7 @@ from textual.screen import Screen
 from lcs_tui.core.errors import InputError
 from lcs_tui.experiment import autosave
 from lcs_tui.experiment.opening import Plan
+from lcs_tui.formats.tours import Tour
 from lcs_tui.formats.worldfiles import WorldSpec
 from lcs_tui.ui.commands import COMMANDS, bindings
 from lcs_tui.ui.compacting import Compacting
@@ -29,7 +30,9 @@ from lcs_tui.ui.playing import Playing
 from lcs_tui.ui.racing import Racing
 from lcs_tui.ui.screens.dialog import Choice
 from lcs_tui.ui.screens.help import Help
+from lcs_tui.ui.screens.pointer import Pointer
 from lcs_tui.ui.teaching import Teaching
+from lcs_tui.ui.touring import TAKE_THE_TOUR, Touring, is_first_visit
 from lcs_tui.ui.typeahead import OPENING, TypeAhead
 
 if TYPE_CHECKING:
@@ -38,11 +41,12 @@ if TYPE_CHECKING:
 BEFORE_READY = {"toggle_run", "help", "quit", "next_pane", "zoom"}
 
 
-class Explorer(Compacting, Comparing, Crossing, Playing, Racing, Editing, Drawing, Teaching):
+class Explorer(Touring, Compacting, Comparing, Crossing, Playing, Racing, Editing, Drawing, Teaching):
     BINDINGS = list(bindings())
 
-    def __init__(self, plan: Plan, offer_resume: bool, race: "Results | None") -> None:
+    def __init__(self, plan: Plan, offer_resume: bool, race: "Results | None", tour: Tour | None) -> None:
         super().__init__()
+        self._tour = tour
         self._plan, self._offer_resume, self.race = plan, offer_resume, race
         self.opening = f"{plan.setup.spec.name} · {plan.setup.learner_name}"
 
@@ -53,19 +57,30 @@ class Explorer(Compacting, Comparing, Crossing, Playing, Racing, Editing, Drawin
     @work(group=OPENING)
     async def _start(self) -> None:
         self.refresh_bars()
-        starting = asyncio.create_task(self.begin(lambda: self._plan))
-        if self._offer_resume and (latest := autosave.list_saves(autosave.folder(), most=1)):
-            await self.open_save(
-                "Resume your last run?", latest, Choice("afresh", "start afresh", "O lists every run that you left.")
-            )
-        await starting
+        # Ask first, so that nobody waits for a learner to compile that they did not want.
+        if self._tour or (self._offer_resume and await self._greet()):
+            await self.start_tour(self._tour)
+        if not self.engine.ready:
+            await self.begin(lambda: self._plan)
         await self.show_race()
+
+    async def _greet(self) -> bool:
+        """Offers the last run, and once the tour. True if the user wants the tour."""
+        is_new = is_first_visit()
+        if latest := autosave.list_saves(autosave.folder(), most=1):
+            others = [Choice("afresh", "start afresh", "O lists every run that you left."), *[TAKE_THE_TOUR] * is_new]
+            return await self.open_save("Resume your last run?", latest, *others) == TAKE_THE_TOUR.value
+        return is_new and await self.wants_tour()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.engine.ready or action in BEFORE_READY
 
     def action_graph(self) -> None:
         self.graph.next_measure()
+
+    def action_explain(self) -> None:
+        self.pause()
+        self.app.push_screen(Pointer(self, self.snapshot.phase if self.snapshot else None))
 
     def action_help(self) -> None:
         self.app.push_screen(Help(self.snapshot))
@@ -75,9 +90,11 @@ class ExplorerApp(TypeAhead):
     CSS_PATH = "explorer.tcss"
     TITLE = "lcs"
 
-    def __init__(self, plan: Plan, offer_resume: bool = False, race: "Results | None" = None) -> None:
+    def __init__(
+        self, plan: Plan, offer_resume: bool = False, race: "Results | None" = None, tour: Tour | None = None
+    ) -> None:
         super().__init__()
-        self._arguments = plan, offer_resume, race
+        self._arguments = plan, offer_resume, race, tour
         self.explorer: Explorer
         if "TEXTUAL_THEME" not in os.environ:
             self.theme = "tokyo-night"
@@ -97,6 +114,11 @@ class ExplorerApp(TypeAhead):
             self.explorer.engine.close()
         self.exit()
 
+    async def run_action(self, action: Any, default_namespace: Any = None, namespaces: Any = None) -> bool:
+        if self.screen_stack == [self.explorer]:
+            self.explorer.hear(str(action).removeprefix("screen."))
+        return await super().run_action(action, default_namespace, namespaces)
+
     async def action_quit(self) -> None:
         self.explorer.action_quit()
 
@@ -107,10 +129,12 @@ class ExplorerApp(TypeAhead):
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
 
 
-def explore(plan: Plan, offer_resume: bool, race: "Results | None") -> tuple[Path | None, WorldSpec, int, bool]:
+def explore(
+    plan: Plan, offer_resume: bool, race: "Results | None", tour: Tour | None = None
+) -> tuple[Path | None, WorldSpec, int, bool]:
     """Runs the explorer. Returns the autosave, its world, the exit status, and whether the engine is compiling."""
     sys.setswitchinterval(0.001)  # so that a key need not wait long for the engine's thread
-    app = ExplorerApp(plan, offer_resume, race)
+    app = ExplorerApp(plan, offer_resume, race, tour)
     app.run()
     engine = app.explorer.engine
     return (

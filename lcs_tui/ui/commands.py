@@ -38,6 +38,7 @@ GROUPS = {
     ),
     "Ask": (
         Command("w", "why", "Why that action?", "why", 5, game=1),
+        Command("H", "explain", "What is this? Each phase, column and pane in turn", "explain", 9),
         Command("enter", "inspect", "Inspect the rule under the cursor", "inspect", 11),
         Command("x", "probe", "Probe: what would it do in a situation?"),
         Command("I", "columns", "Which columns of a table matter, alone and in pairs?"),
@@ -91,6 +92,7 @@ GROUPS = {
         Command("ctrl+s", "save", "Save"),
         Command("O", "saves", "Open a save, or a run that you left"),
         Command("E", "export", "Export rules, the curve or a picture of the screen"),
+        Command("U", "tour", "The tour: learn by doing; in a lesson, skip or leave", "tour", 8),
         Command("?", "help", "Help", "help"),
         Command("q", "quit", "Quit; the run is autosaved", "quit"),
     ),

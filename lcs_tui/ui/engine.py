@@ -77,6 +77,8 @@ class Engine:
         self.course: range | None = None
         """The trials that it is to train for, flat out."""
         self.rival: Experiment | None = None
+        self.before_showing: Callable[[], object] = lambda: None
+        """Called on the engine's thread before each snapshot."""
         # And reads these.
         self.busy: tuple[str, float] | None = None
         """The job under way, and when it began."""
@@ -253,6 +255,7 @@ class Engine:
         )
 
     def _show(self) -> None:
+        self.before_showing()
         experiment, now = self.experiment, time.monotonic()
         if (terms := (experiment.settings, experiment.setup.spec)) != self._terms:
             self._terms, self._scores = terms, self._baseline(experiment)

@@ -21,6 +21,7 @@ from lcs_tui.formats.programs import awaited_file
 from lcs_tui.learners import LEARNERS
 from lcs_tui.ui.panels import Panels
 from lcs_tui.ui.panes.desk import Pen
+from lcs_tui.ui.screens.catalogue import Catalogue
 from lcs_tui.ui.screens.dialog import Choice, Picker, Prompt
 from lcs_tui.ui.snapshot import View
 from lcs_tui.ui.typeahead import OPENING
@@ -32,18 +33,23 @@ KEPT = "The present run is kept: O lists it."
 class Filing(Panels):
     _saved_as: Path | None = None
 
-    async def begin(self, make: Callable[[], Plan]) -> None:
+    async def begin(
+        self, make: Callable[[], Plan], then: Callable[[], object] = lambda: None, keep: bool = True
+    ) -> None:
+        """`then` runs on the engine's thread before the new run shows. The old run is autosaved if `keep`."""
+
         def switch() -> None:
             chosen = make()
-            kept = self.engine.autosave() if keep else None
+            kept = self.engine.autosave() if safe else None
             self.engine.open(chosen)
             self.engine.view = View(words=chosen.setup.world.interface.in_words)
             self.set_speed(chosen.setup.world.speed)
+            then()
             if kept:
                 self.post_message(self.Told("The run that you left is kept; O lists it."))
 
-        keep = await self._may_leave()
-        if keep is None:
+        safe = keep and await self._may_leave()
+        if safe is None:
             return
         try:
             await asyncio.wrap_future(self.engine.submit(switch, COMPILING))
@@ -81,13 +87,12 @@ class Filing(Panels):
     @work(group=OPENING)
     async def action_open(self) -> None:
         self.pause()
-        choices = [Choice(entry.world, entry.world, entry.about) for entry in library.entries()]
-        choices += [
+        choices = [
             Choice(FileOpen, "a file…", "A table, a maze, a path, a pond, a world or a save."),
             Choice(Prompt, "by name…", "Such as mux-70, gym:CartPole-v1, or a file's path."),
         ]
         choice = await self.app.push_screen_wait(
-            Picker("Open a world", choices, self.engine.experiment.setup.spec.name, KEPT)
+            Catalogue(library.entries(), choices, self.engine.experiment.setup.spec.name, KEPT)
         )
         source: object = choice.value if choice else None
         if source is FileOpen:
@@ -149,13 +154,14 @@ class Filing(Panels):
             return await self.app.push_screen_wait(FileOpen(title="Open a save"))
         return choice and choice.value
 
-    async def open_save(self, heading: str, saves: list[autosave.Listing], *others: Choice) -> None:
+    async def open_save(self, heading: str, saves: list[autosave.Listing], *others: Choice) -> object:
         if isinstance(path := await self.choose_save(heading, saves, *others, browse=not others), Path):
             await self.begin(lambda: plan(path, kind="save"))
             if self.engine.ready and (source := awaited_file(self.engine.experiment.setup.spec)):
                 note = f"It was made with {source}. Name that file to run it, or press esc only to inspect the rules."
                 if name := await self.app.push_screen_wait(Prompt("Run the save's world?", note)):
                     await self.begin(lambda: plan(path, kind="save", world=os.path.expanduser(name.strip())))  # noqa: PTH111
+        return path
 
     @work(group=OPENING)
     async def action_saves(self) -> None:

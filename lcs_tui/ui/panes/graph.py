@@ -51,6 +51,13 @@ class GraphPane(Pane):
     _cursor: int | None = None
     _chart: Chart | None = None
 
+    def about(self, snapshot: Snapshot) -> str:
+        standard = snapshot.graph.scores.standard
+        return (
+            f"The score, in {standard.unit}: solid for a frozen copy that never explores, dotted while it learns. "
+            f"Solved means {standard.text}. g shows other measures."
+        )
+
     def next_measure(self) -> None:
         names = [
             *(self.snapshot.setup.graphs if self.snapshot else ()),
