@@ -64,6 +64,8 @@ class Touring(Filing):
 
     def on_screen_resume(self) -> None:
         self.card.visible = True
+        if (cue := self.card.cue) and cue.cursor and not cue.stale:  # the inspector leaves it on its own rule
+            self._point_at(cue.cursor)
 
     def pane_rows(self) -> int:
         rows = self.card.rows(self.size.width)

@@ -28,7 +28,10 @@ SHOWN = {
 }
 
 
-def step_of(user):
+async def step_of(user):
+    while user.explorer.engine._stale:
+        await user.pilot.pause(0.005)
+    await user.pilot.pause(0)
     return int(re.search(r"step (\d+) of", user.screen)[1])
 
 
@@ -60,16 +63,16 @@ async def obey(user, step, number):
     keys = re.findall("`(.+?)`", step.do) or ["enter"]
     if step.goal and step.goal.kind in ("grades", "full_marks", "wins", "games"):
         for _ in range(12):
-            if step_of(user) == number:
+            if await step_of(user) == number:
                 await (grade(user) if user.explorer.snapshot.asking else play(user, [*keys, *"123456789"]))
         return
     for key in keys:
         await user.press(*(key if key.isdigit() else [key]))
     if keys[-1] in ("space", "L"):
-        await user.press(*"+" * 4 * (keys[-1] == "space" and step_of(user) == number))
+        await user.press(*"+" * 4 * (keys[-1] == "space" and await step_of(user) == number))
         await user.sees(f"step {number + 1} of")
     for _ in range(4):
-        if step_of(user) == number:
+        if await step_of(user) == number:
             await user.press(keys[-1])
 
 
@@ -80,7 +83,7 @@ async def test_each_lesson_is_walked_by_the_keys_that_it_names(explore, name, mo
         await start(user, name)
         for number, step in enumerate(COURSE[name].steps, 1):
             await user.sees(f"step {number} of", "Rules", "Reward", *SHOWN.get((name, number), ()))
-            await user.settle()
+            assert await step_of(user) == number
             card = user.explorer.card
             assert words(f"{card.cue.say} ▶ {card.cue.do}") in words(user.screen)
             assert card.outer_size.height == 5
