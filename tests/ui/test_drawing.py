@@ -57,7 +57,7 @@ async def test_a_pond_drawn_from_nothing_is_saved_and_run(explore):
     async with explore("mux-6", size=SMALL) as user:
         await user.press("V")
         await user.sees("no squares")
-        await user.press("W", "down", "down", "enter", "4", "space", "left")
+        await user.press("W", "down", "down", "down", "enter", "4", "space", "left")
         await user.pilot.click(offset=spot(user, "fly  "))
         await user.press("space", "ctrl+s", "enter")
         await user.sees("Wrote")

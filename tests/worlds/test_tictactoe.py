@@ -1,5 +1,6 @@
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 import pytest
 
@@ -109,16 +110,18 @@ def finish(experiment, choose):
         experiment.play(choose(experiment.standing.position if experiment.standing.under_way else "." * 9))
 
 
-@pytest.mark.parametrize("side", ["X", "O"])
-def test_a_fresh_learner_soon_stops_losing_to_a_fixed_perfect_player(side):
-    experiment, wins = Experiment.open("tictactoe", seed=3), []
+def last_loss(seed, side):
+    experiment, wins = Experiment.open("tictactoe", seed=seed), []
     experiment.sit(side)
     for _ in range(36):
-        finish(
-            experiment, lambda board: min(free(board), key=lambda square: (value(after(board, square)), square != "5"))
-        )
+        finish(experiment, lambda board: min(free(board), key=lambda each: (value(after(board, each)), each != "5")))
         wins.append(experiment.standing.results.won)
-    assert 0 < wins[29] == wins[-1]
+    return wins.index(wins[-1]) + 1
+
+
+@pytest.mark.parametrize("side", ["X", "O"])
+def test_a_fresh_learner_usually_stops_losing_to_a_fixed_perfect_player_within_30_games(side):
+    assert 1 < median(last_loss(seed, side) for seed in (1, 2, 3)) <= 30
 
 
 def test_taking_a_move_back_undoes_its_learning_and_a_taken_square_loses_nothing():

@@ -20,6 +20,7 @@ from lcs_tui.learners.xcs.state import Ballot, XcsMemory, XcsSettings
 from lcs_tui.learners.xcs.surprise import heed_surprise
 
 SENSE, MATCH, PREDICT, CHOOSE, ACT, UPDATE, BREED = range(7)
+SETTLED = 0.1
 COVERING_ROUNDS = 3  # in a population too small for every action, covering would delete its own rules for ever
 
 
@@ -121,6 +122,18 @@ def predict(xcs: XcsState, run: Run) -> None:
 
 
 @compiled
+def exploration(xcs: XcsState) -> float:
+    settled = 0 < xcs.settings.settling <= xcs.memory.unsurprised
+    return xcs.settings.exploration * (SETTLED if settled else 1.0)
+
+
+@compiled
+def judge(xcs: XcsState, run: Run, predicted: float, target: float) -> None:
+    note_error(run, predicted, target)
+    xcs.memory.unsurprised = xcs.memory.unsurprised + 1 if abs(target - predicted) < xcs.settings.tolerance else 0
+
+
+@compiled
 def choose(xcs: XcsState, run: Run) -> None:
     """Takes the action with the best prediction or, when exploring, any that is advocated."""
     ballots, memory, rules = xcs.ballots, xcs.memory, xcs.population.rules
@@ -135,7 +148,7 @@ def choose(xcs: XcsState, run: Run) -> None:
                 tied += 1
                 action = each if below(run.random, tied) == 0 else action
     watching = shown_move(run) >= 0
-    exploring = advocated > 0 and not watching and may_explore(run) and chance(run.random, xcs.settings.exploration)
+    exploring = advocated > 0 and not watching and may_explore(run) and chance(run.random, exploration(xcs))
     if exploring:
         skip = below(run.random, advocated)
         for action in range(len(ballots)):
@@ -166,12 +179,12 @@ def update(xcs: XcsState, run: Run) -> None:
         discount *= 1 if memory.previous_seat == run.port.signals.seat else -1
         target = memory.previous_reward + discount * memory.best_prediction
         emit(run.trace, TARGETED, 0, 0, -1, target, memory.previous_reward, discount, memory.best_prediction)
-        note_error(run, memory.previous_prediction, target)
+        judge(xcs, run, memory.previous_prediction, target)
         heed_surprise(xcs, run, xcs.previous_set, xcs.previous_situation, target)
         update_set(xcs, run, xcs.previous_set, target)
     if payoff_is_known(xcs, run) and len(members(xcs.action_set)):
         emit(run.trace, TARGETED, 0, 0, memory.action, reward, reward)
-        note_error(run, xcs.ballots[memory.action].prediction, reward)
+        judge(xcs, run, xcs.ballots[memory.action].prediction, reward)
         heed_surprise(xcs, run, xcs.action_set, run.port.situation, reward)
         update_set(xcs, run, xcs.action_set, reward)
     if xcs.settings.review and run.teacher.desk.mode == WORLD:

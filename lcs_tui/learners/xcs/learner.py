@@ -84,7 +84,8 @@ class Xcs(XcsNarrator):
             }
             if world.certain:
                 # A child that is right once has full fitness at this rate, so mutation is rarer still.
-                sure: dict[str, Value] = {"learning_rate": 1.0, "error_first": True, "exploration": 0.7}
+                sure: dict[str, Value] = {"learning_rate": 1.0, "error_first": True, "review": True}
+                sure |= {"exploration": 0.9, "settling": 4 * world.situations * world.actions}
                 return values | sure | {"mutation": 0.0005, "action_mutation": 0.0}
             if world.seats == 1:
                 return values

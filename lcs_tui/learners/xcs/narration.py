@@ -91,8 +91,8 @@ class XcsNarrator(Learner):
             return "Nothing is updated: an action set learns its payoff from the next cycle's best prediction."
         target = events.of(kinds.TARGETED).last()
         if reviewed := events.of(REVIEWED).all():
-            worths = ", ".join(f"move {each['move']:.0f} is worth {figure(each['target'])}" for each in reviewed)
-            return f"The last move's payoff is {figure(target['target'])}. Going back over the game, {worths}."
+            worths = ", ".join(f"move {each['move']:.0f} is worth {figure(each['target'])}" for each in reviewed[:8])
+            return f"The last move's payoff is {figure(target['target'])}. Going back over the trial, {worths}."
         if target.action is None:
             sign, source = ("−", "the other side's outlook") if target["discount"] < 0 else ("+", "best prediction")
             told = (

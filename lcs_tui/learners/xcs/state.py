@@ -17,6 +17,9 @@ REVIEWED = own_kind("reviewed", "target", "move")
 class XcsSettings(Settings):
     population: int = setting(800, "The most rules, counting every copy.", 1, MOST_RULES, symbol="N")
     exploration: float = setting(0.5, "The chance of a random action in place of the best.", symbol="p_explr")
+    settling: int = setting(
+        0, "After this many right predictions running, it explores a tenth as much; 0 for never.", 0, 10**9
+    )
     surprise: bool = setting(False, "When an expected reward fails to come, try each other action in that situation.")
     least_surprise: float = setting(500.0, "A surprise falls short by this much more than twice the error.", 0, 1e9)
     learning_rate: float = setting(0.2, "How fast prediction, error and fitness follow the payoff.", symbol="β")
@@ -80,6 +83,8 @@ class XcsMemory(Record):
     previous_prediction: float
     previous_reward: float
     previous_seat: int
+    unsurprised: int
+    """How many predictions in a row were right."""
     copies: int
     """The sum of all numerosities."""
     fitness: float
