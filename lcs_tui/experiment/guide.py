@@ -17,10 +17,10 @@ from lcs_tui.experiment.history import Limits
 from lcs_tui.experiment.journal import Change, find_slot
 from lcs_tui.experiment.opening import Plan
 from lcs_tui.experiment.setup import prepare
-from lcs_tui.formats.programs import is_program
+from lcs_tui.formats.kinds import file_kind
 from lcs_tui.formats.rules import parse_numbers, write_rule
 from lcs_tui.formats.tours import FIGURE, OPEN, Goal, Lesson
-from lcs_tui.formats.worldfiles import file_kind, find_world
+from lcs_tui.formats.worldfiles import find_world
 
 Standing = Literal["start", "on the way", "arrived", "past", "astray"]
 PATIENCE = 1000
@@ -51,7 +51,7 @@ class Mark(NamedTuple):
 
 def plan_lesson(lesson: Lesson) -> Plan:
     with place(lesson.path):
-        if is_program(lesson.world, None) or file_kind(lesson.world) == "save":
+        if file_kind(lesson.world) in ("python", "save"):
             raise InputError("a lesson starts afresh and runs no code, so its world cannot be a program or a save")
         spec = find_world(lesson.world)
         learner = (lesson.learner or spec.default_learner).lower()

@@ -153,7 +153,7 @@ class Xcs(XcsNarrator):
             new_set(slots),
             new_set(slots),
             new_bits(self.width),
-            new_scoresheet(self.interface),
+            new_scoresheet(self.interface, slots),
         )
 
     def check(self, state: XcsState, run: Run) -> None:

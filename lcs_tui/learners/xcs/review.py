@@ -10,7 +10,8 @@ from lcs_tui.core.driver import Run, may_explore
 from lcs_tui.core.events import emit
 from lcs_tui.core.population import find_advocates, find_matches
 from lcs_tui.core.records import Array, Record, Table
-from lcs_tui.core.state import require_within
+from lcs_tui.core.sets import new_set
+from lcs_tui.core.state import Derived, require_within
 from lcs_tui.core.world import Interface
 from lcs_tui.learners.xcs.estimates import count_ballots, update_set
 from lcs_tui.learners.xcs.state import REVIEWED
@@ -38,12 +39,15 @@ class Scoresheet(NamedTuple):
     plies: Table[Ply]
     situations: Array
     legal: Array
+    advocates: Derived[Array]
 
 
-def new_scoresheet(world: Interface) -> Scoresheet:
+def new_scoresheet(world: Interface, slots: int) -> Scoresheet:
     rows = LONGEST_TRIAL * world.delayed
     situations = np.zeros((rows, words_for(world.bits)), np.int64)
-    return Scoresheet(Length.new(), Ply.table(rows), situations, np.zeros((rows, world.actions), np.bool_))
+    return Scoresheet(
+        Length.new(), Ply.table(rows), situations, np.zeros((rows, world.actions), np.bool_), new_set(slots)
+    )
 
 
 def check_scoresheet(sheet: Scoresheet) -> None:
@@ -76,15 +80,14 @@ def note_ply(sheet: Scoresheet, run: Run) -> None:
 @compiled
 def review(xcs: "XcsState", run: Run) -> None:
     """Updates each move from the one after it, the last first, so that one result reaches the trial's start."""
-    sheet, found = xcs.scoresheet, xcs.match_set
+    sheet = xcs.scoresheet
     target, trust = run.port.signals.reward, 0.0 if may_explore(run) else xcs.settings.look_ahead
     for place in range(sheet.length.plies - 2 if sheet.length.plies <= len(sheet.plies) else -1, -1, -1):
         ply = sheet.plies[place]
-        find_matches(xcs.population, sheet.situations[place + 1], found)
-        count_ballots(xcs, sheet.legal[place + 1])
+        count_ballots(xcs, sheet.legal[place + 1])  # the match set is still that of the move after
         discount = xcs.settings.discount * (1 if sheet.plies[place + 1].seat == ply.seat else -1)
         target = ply.reward + discount * (trust * target + (1 - trust) * outlook(xcs, run))
-        find_matches(xcs.population, sheet.situations[place], found)
-        find_advocates(xcs.population, found, ply.action, found)
+        find_matches(xcs.population, sheet.situations[place], xcs.match_set)
+        find_advocates(xcs.population, xcs.match_set, ply.action, sheet.advocates)
         emit(run.trace, REVIEWED, 0, 0, ply.action, target, float(place + 1))
-        update_set(xcs, run, found, target)
+        update_set(xcs, run, sheet.advocates, target)
