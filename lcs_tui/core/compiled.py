@@ -92,7 +92,13 @@ def for_any_state(function: F) -> F:
 
     @wraps(function)
     def call(state: Any, *arguments: Any) -> Any:
-        return entry((state if isinstance(state, tuple) else state.state).__class__)(state, *arguments)
+        if isinstance(state, tuple):
+            return entry(state.__class__)(state, *arguments)
+        # Working out the arguments' types takes as long as ten cycles, and for a pinned state they never change.
+        if function not in state.code:
+            dispatcher = entry(state.state.__class__)
+            state.code[function] = dispatcher.compile(tuple(map(dispatcher.typeof_pyval, (state, *arguments))))
+        return state.code[function](state, *arguments)
 
     return cast(F, call)
 

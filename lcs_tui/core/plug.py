@@ -28,6 +28,8 @@ class Pinned:
         from lcs_tui.core import jit
 
         self.state, self._kept = state, kept
+        self.code: dict[object, Any] = {}
+        """The machine code of each function that it has been given to."""
         self._numba_type_, size = jit.pointer_to(state)
         self._memory = np.zeros(size // 8 + 1, np.int64)
         self.address = self._memory.ctypes.data
