@@ -23,8 +23,10 @@ from lcs_tui.ui.typeahead import OPENING
 
 THINKING = 0.9
 """Seconds for which the learner's ratings show before it moves."""
-WHILE_TRAINING = {"escape", "space", "q", "ctrl+c", "ctrl+p", "question_mark", "tab", "z", "g", "v", "up", "down"}
+WHILE_TRAINING = {"escape", "space", "ctrl+c", "ctrl+p", "question_mark", "tab", "up", "down", *"qzgvV"}
 MOST_DEFEATS = 200
+NAMES_ROOM = 13
+"""The letters that two names can have in the tally under the smallest board."""
 
 
 class Playing(Debugging, Filing):
