@@ -102,6 +102,13 @@ class Playing(Debugging, Filing):
             raise InputError("after your move it will wait for n to step through its choice; space ends that")
         return self.engine.hear_rival() or super().next_phase(experiment)
 
+    def action_undo(self) -> None:
+        def tell_the_move(experiment: Experiment) -> None:
+            self.engine.by_phase &= self._stepping or not experiment.is_seated
+
+        super().action_undo()
+        self.do(tell_the_move)
+
     def _then_think(self, job: Callable[[Experiment], bool]) -> None:
         """If `job` leaves the learner to move, it goes as far as its choice, and moves after a pause."""
 

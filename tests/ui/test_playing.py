@@ -14,6 +14,7 @@ async def test_a_player_beats_it_takes_a_move_back_trains_it_and_examines_it(exp
         await user.sees("cycle 4", "Your move")
         await user.press("u")
         assert user.experiment.state_hash() == before
+        await user.sees("O takes square 1. Your move")
         await user.press("n", "3")
         await user.sees("n steps through its choice; space")
         await user.press("n", "n", "n")
