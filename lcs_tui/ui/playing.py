@@ -174,9 +174,8 @@ class Playing(Debugging, Filing):
                 rival = Experiment.start(Plan(prepare(setup.spec, str(chosen), seed=setup.seed)))
                 self.engine.share = 0.0
                 rival.train(stop=lambda: bool(self.engine.progress(rival.trials / rival.setup.trials)))  # type: ignore[func-returns-value]
-            experiment.challenge(
-                rival, printable(chosen.stem[:16]) if isinstance(chosen, Path) else f"trained {chosen}"
-            )
+            own, name = setup.learner_name, printable(chosen.stem) if isinstance(chosen, Path) else str(chosen)
+            experiment.challenge(rival, name if name != own and len(name + own) <= NAMES_ROOM else "rival")
             self.engine.rival, self.engine.running = rival, True
             self.set_speed(2)
 
@@ -186,11 +185,12 @@ class Playing(Debugging, Filing):
         setup = self.engine.experiment.setup
         fitting = [learner for learner in LEARNERS.values() if not learner.refusal(setup.world.interface)]
         choices = [
-            Choice(each.name, each.name, f"Trained first, for {setup.world.trials:,} games.") for each in fitting
+            Choice(each.name, each.name, f"{each.about} It trains first, for {setup.world.trials:,} games.")
+            for each in fitting
         ]
         saves = [each for each in await self.find_saves() if each.about.startswith(f"{setup.spec.name} ")]
         if chosen := await self.choose_save(f"A match of {setup.learner_name} against", saves, *choices, browse=True):
-            self.do(challenge, "Fetching the rival")
+            self.do(challenge, "Fetching the rival" if isinstance(chosen, Path) else "Training the rival")
 
     @work(group=OPENING)
     async def action_examine(self) -> None:
