@@ -17,7 +17,7 @@ ART = {
         ("O",),
     ),
 }
-TEXT_ROWS = 6
+TEXT_ROWS = 7
 
 
 def letter(play: Play, mark: int) -> str:
@@ -52,7 +52,7 @@ def _cells(state: TicTacToeState, insight: Insight, rated: int) -> list[Cell]:
 def _tally(state: TicTacToeState, insight: Insight) -> Line:
     guest = state.play.guest
     names = ("X", "O") if guest == NOBODY else (insight.guest, insight.learner)
-    won, drawn, lost = (f"{games:,}" for games in state.records[guest])
+    won, drawn, lost = (f"{games:,}" if games < 10_000 else f"{games // 1000:,}k" for games in state.records[guest])
     parts = (f"{names[0]} ", won, "  drawn ", drawn, f"  {names[1]} ", lost)
     return line(*zip(parts, ("dim", "strong") * 3, strict=True))
 
@@ -80,10 +80,12 @@ def draw(state: TicTacToeState, insight: Insight, vocabulary: BoardVocabulary) -
     seen = vocabulary.parse_condition(board_text(boards.turned[rated] if frame else rated))
     views = [("it sees", seen)] * bool(frame or play.swapped) + list(insight.futures.items())
     how = [FRAME_NAMES[frame]] * bool(frame) + ["X for O"] * bool(play.swapped)
+    cells = _cells(state, insight, rated)
+    key = "figures: how it " + ("rated the last move's options" if insight.acted else "rates each move")
     lines = [
         _tally(state, insight),
         line((f"it sees the board {', '.join(how)}" * bool(how), "dim")),
         *beside([[line((label, "dim")), *vocabulary.sketch(pattern)] for label, pattern in views], gap=4),
+        line((key * any(cell.note for cell in cells), "dim")),
     ]
-    cells = _cells(state, insight, rated)
     return Picture(_caption(state, insight), lines, cells=[cells[:3], cells[3:6], cells[6:]], height=TEXT_ROWS)
