@@ -10,7 +10,8 @@ from lcs_tui.ui.cells import Layout
 from lcs_tui.ui.screens.reader import Reader
 
 PACE = 1.2
-BOARD = 30, 11
+FEWEST_ROWS = 11
+"""For the board, which otherwise takes up to half the page."""
 
 
 class Replay(Reader):
@@ -36,4 +37,6 @@ class Replay(Reader):
         self._place = min(max(place, 0), len(self._scenes) - 1)
         picture, lines = self._scenes[self._place]
         heading = line((f"Move {self._place + 1} of {len(self._scenes)}", "accent"), (f" · {picture.caption}", "dim"))
-        self.page.fill([heading, *Layout.fitting(picture.cells, *BOARD).lines(), *lines])
+        width, height = self.page.size
+        board = Layout.fitting(picture.cells, width, max(height // 2, FEWEST_ROWS))._replace(indent=2)
+        self.page.fill([heading, *board.lines(), *lines])
