@@ -122,7 +122,7 @@ class Chart:
             drawn |= (codes > 0) & (not series.dotted)
             for y, x in np.argwhere(codes).tolist():
                 cells[y][x] = (chr(0x2800 + codes[y, x]), series.role)
-        for place, series in enumerate(each for each in self.series if each.mark):
+        for place, series in enumerate(each for each in self.series if each.mark and len(each.x)):
             # At different places, since lines often end together.
             x = series.x[-1] * (0.9 - 0.13 * place) % max(series.x[-1], 1)
             y = int(self._dot_row(float(np.interp(x, series.x, series.y)))) // 4

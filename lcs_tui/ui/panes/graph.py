@@ -30,7 +30,8 @@ def _series(points: list[Point], measure: str, role: str, dotted: bool = False) 
 def _own_series(graph: Graph, roles: dict[str, str]) -> tuple[list[Series], list[Level]]:
     known = [each for each in [*graph.figures, (graph.trial, graph.scores.figures)] if each[0] <= graph.trial]
     points = {name: {trial: figures[name] for trial, figures in known if name in figures} for name in roles}
-    return [Series(list(points[name]), list(points[name].values()), role) for name, role in roles.items()], []
+    # A small pane has no legend, and some screens no colour, so each line bears its initial.
+    return [Series([*points[name]], [*points[name].values()], role, mark=name[0]) for name, role in roles.items()], []
 
 
 class GraphPane(Pane):
@@ -142,7 +143,8 @@ class GraphPane(Pane):
             shown = {name: latest[name] for name in own if name in latest}
             shares = all(0 <= value <= 1 for value in shown.values())
             told = " ".join(f"{f'{value:.0%}' if shares else brief(value)} {name}" for name, value in shown.items())
-            return "✓ solved · " * scores.solved + told
+            tick = "✓ solved · " if len(told) + 15 <= self.size.width else "✓ "
+            return tick * scores.solved + told
         if self.measure != "score":
             return f"now {figure(chart.series[-1].y[-1])}" if chart.series[-1].y else ""
         solved = " ✓ solved" * scores.solved
@@ -180,7 +182,7 @@ class GraphPane(Pane):
             uprights.append(
                 (graph.trial if self._cursor is None else min(self._cursor, int(chart.right)), "│", "strong")
             )
-        legend = [("━ greedy  ", "accent"), ("⋯ training  ", "training")] * (self.measure == "score")
+        legend = [("━ score  ", "accent"), ("⋯ training  ", "training")] * (self.measure == "score")
         legend += [(f"━ {name}  ", role) for name, role in (own or {}).items()]
         legend += [(f"━ {name}  ", "bad") for name in graph.references if not own]
         legend += [("━ before  ", "ghost")] * bool(graph.ghost and not own) + [("▲ you", "warning")] * bool(
