@@ -108,6 +108,15 @@ class Chart:
                 glyph, role = cells[row][column]
                 cells[row][column] = glyph, f"{role.split()[0]} band-{series.role}"
 
+    def _ticks(self) -> dict[int, str]:
+        """By row: both ends and, on a tall chart, the middle."""
+        ticks = {0: brief(self.high), self.height - 1: brief(self.low)}
+        middle = float(f"{(self.low * self.high) ** 0.5 if self.logarithmic else (self.low + self.high) / 2:.2g}")
+        fits = self.height >= 9 and self.low < middle < self.high and len(brief(middle)) < self.margin
+        if fits and brief(middle) not in ticks.values():
+            ticks.setdefault(int(self._dot_row(middle)) // 4, brief(middle))
+        return ticks
+
     def lines(self, uprights: Sequence[tuple[float, str, str]] = ()) -> list[Line]:
         """Later series cover earlier ones. An upright is an x, a glyph for the empty cells there, and a role."""
         cells = [[(" ", "plain")] * self.columns for _ in range(self.height)]
@@ -131,7 +140,7 @@ class Chart:
             self._label(level, cells, drawn)
         for series in self.series:
             self._shade(series, cells)
-        axis = {0: brief(self.high), self.height - 1: brief(self.low)}
+        axis = self._ticks()
         return [
             line(
                 (f"{axis.get(number, ''):>{self.margin - 1}}{'┤' if number in axis else '│'}", "dim"),
