@@ -89,6 +89,8 @@ class Snapshot:
 def _prompt(experiment: Experiment) -> str:
     """What someone at a game can do between moves."""
     standing = experiment.standing
+    if standing.side is None:
+        return "Press 1–9 to play it, X to examine it, or M for a match."
     if standing.side == MATCH:
         return "The match is over." * standing.match_over
     if standing.under_way:
@@ -102,7 +104,8 @@ def _sentence(experiment: Experiment, view: View, running: bool, by_phase: bool)
     told = tell(experiment, view.words)
     if not by_phase and not experiment.last_change and len(now.events.of(ACTED)) and not len(last.of(ACTED)):
         told = tell_action(experiment, now.events) + f" {told}" * (not running)
-    if experiment.is_seated and not (running or now.run.clock.phase):
+    game_over = experiment.world.interface.seats > 1 and now.run.port.signals.ended and not by_phase
+    if (experiment.is_seated or (game_over and len(now.events.of(ACTED)))) and not (running or now.run.clock.phase):
         moved = len(now.events.of(ACTED)) and not (by_phase or experiment.last_change)
         outcome = experiment.world.outcome(experiment.machine.state.world, int(now.run.port.signals.action)) + "."
         told = f"{outcome if moved else told} {_prompt(experiment)}"
