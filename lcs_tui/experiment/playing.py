@@ -107,7 +107,7 @@ class Playroom(Classroom):
             lines = count(lost, "line") if lost else "no line"
             shares = ", ".join(f"{figures[f'{result} as {side}']:.1%} {result}" for result in ("won", "drawn", "lost"))
             parts.append(f"As {side} it loses {lines} of play; against random play, {shares}.")
-        return " ".join(parts)
+        return "\n".join(parts)
 
     def replay(self, defeat: Defeat, words: bool = True) -> list[Scene]:
         scenes = []

@@ -81,11 +81,14 @@ def why_lines(timeline: Timeline, words: bool, progress: Progress | None = None)
     replay = Machine(timeline.setup)
     history.seek(replay, max(timeline.machine.shown_cycle - WHY_CYCLES, 0), position, progress)
     moments: list[Moment] = []
+    move: list[Line] = []
     while replay.clock.steps < position.steps:
         history.trace(replay, Limits(position.steps, replay.clock.cycles + 1))
-        if len(replay.events().of(ACTED)):
+        if len(acted := replay.events().of(ACTED)):
             moments.append(freeze(replay))
-    return timeline.learner.why(moments, words) if moments else [line("No action has been taken yet.")]
+            if timeline.world.interface.seats > 1:  # the learner may see the board turned, and name another square
+                move = [line((timeline.world.outcome(replay.state.world, acted.last().action or 0) + ".", "strong"))]
+    return move + timeline.learner.why(moments, words) if moments else [line("No action has been taken yet.")]
 
 
 def probe_lines(timeline: Timeline, situation: str, words: bool) -> list[Line]:
