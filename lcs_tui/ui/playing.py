@@ -203,7 +203,7 @@ class Playing(Debugging, Filing):
             Choice(each, " ".join(each.moves), f"It loses as {each.side}, after {count(len(each.moves), 'move')}.")
             for each in defeats[:MOST_DEFEATS]
         ] or [Choice(None, "close")]
-        note = verdict + " Pick a line to replay it." * bool(defeats)
+        note = verdict + "\nPick a line to replay it." * bool(defeats)
         defeat = None
         while (choice := await self.app.push_screen_wait(Picker("Examiner", choices, defeat, note))) and defeats:
             defeat = defeats[choices.index(choice)]

@@ -42,6 +42,17 @@ async def test_a_player_beats_it_takes_a_move_back_trains_it_and_examines_it(exp
         await user.sees("your move, as O", "you 1  drawn 0  xcs 0")
 
 
+async def test_after_training_it_invites_a_game_and_why_names_the_square_on_the_board(explore):
+    async with explore("tictactoe", size=(80, 24)) as user:
+        user.experiment.world.trials = 50
+        await user.press("L")
+        await user.sees("trial 50", "Press 1–9 to play")
+        move = user.explorer.snapshot.sentence.split(".")[0]
+        assert "takes square" in move
+        await user.press("w")
+        await user.sees("Why", f"│ {move}.")
+
+
 async def test_two_learners_play_a_match(explore):
     async with explore("tictactoe", "seeker") as user:
         user.experiment.save("rival.lcs")
