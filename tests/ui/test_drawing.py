@@ -81,3 +81,12 @@ async def test_overlays_cycle_with_a_legend_and_need_no_colour(explore, monkeypa
         for texts in (("→ its move", "↘"), ("9 = 1,000",), ("visits 0=",), ("no two look alike",), ("No overlay",)):
             await user.press("V")
             await user.sees(*texts)
+
+
+async def test_an_open_maze_is_said_to_be_hard(explore):
+    async with explore("maze4", size=SMALL) as user:
+        await user.press("W")
+        await user.sees("No faults")
+        assert "Look-alike" not in user.screen
+        await user.press("n", "enter", "2", "space")
+        await user.sees("Look-alike squares", "the rules stay.")
