@@ -69,12 +69,13 @@ class Drawing(Filing):
     async def _choose(self, note: str) -> bool:
         present = await self.ask(_sheet_of)
         choices = [Choice(new_sheet(kind), f"a blank {easel.name}", easel.advice) for kind, easel in EASELS.items()]
+        alike = choices[list(EASELS).index(self.sketch.sheet.kind) if self.sketch else 0].value
         choices += [Choice(present, "the world as it stands")] * bool(present)
         choices += [Choice(FileOpen, "a file…", "A map to change or mend.")]
         for path in drafts.latest():
             when = datetime.fromtimestamp(path.stat().st_mtime)
             choices.append(Choice(path, f"your {path.suffix[1:]}", f"Drawn {when:%d %b %H:%M}."))
-        choice = await self.app.push_screen_wait(Picker("Draw", choices, note=note))
+        choice = await self.app.push_screen_wait(Picker("Draw", choices, alike, note))
         chosen = choice.value if choice else None
         if chosen is FileOpen:
             chosen = await self.app.push_screen_wait(FileOpen(title="Open a map to draw on"))
@@ -130,7 +131,7 @@ class Drawing(Filing):
             return
         assert self.sketch
         self.app.clear_notifications()
-        heading = "as you left it; n starts another" if resuming else f"{setup.spec.name} · {setup.learner_name} waits"
+        heading = "as you left it; n starts another" if resuming else "the run waits meanwhile"
         result = await self.app.push_screen_wait(Editor(self.sketch, self, heading))
         sheet = self.sketch.sheet
         differs = not present or (sheet.kind, sheet.text) != (present.kind, present.text)

@@ -69,8 +69,8 @@ async def test_a_pond_drawn_from_nothing_is_saved_and_run(explore):
 
 async def test_a_fork_is_offered_to_the_more_lenient_kind(explore):
     async with explore("path", size=SMALL) as user:
-        await user.press("W", "n", "down", "enter", *["shift+right"] * 4, "left", "left", *["shift+down"] * 2)
-        await user.sees("Mend it, or press enter", "branching path.")
+        await user.press("W", "n", "enter", *["shift+right"] * 4, "left", "left", *["shift+down"] * 2)
+        await user.sees("The path forks", "Mend it, or", "branching path.")
         assert user.explorer.sketch.kind_to_run() == "branching"
 
 

@@ -118,7 +118,7 @@ class Editor(ModalScreen[tuple[str, bool] | None]):
 
     def _tool_rows(self) -> list[tuple[Line, str]]:
         easel = self._sketch.easel
-        tools = [*TOOLS, *[("[ ]", f"previous, next {easel.name}", "", "turn(1)")] * easel.several]
+        tools = [*TOOLS, *[("[ ]", f"previous, next {easel.suffix[1:]}", "", "turn(1)")] * easel.several]
         return [
             (line((f"{keys:>7} ", "key"), does, (f", or {mouse}" * bool(mouse), "dim")), action)
             for keys, does, mouse, action in tools
@@ -141,7 +141,11 @@ class Editor(ModalScreen[tuple[str, bool] | None]):
             return sketch.easel.advice, "strong"
         if not verdict.faults and verdict.world:
             return f"✓ No faults.{self._prospect(verdict, verdict.world)}", "good"
-        here = next((fault for fault in verdict.faults if sketch.cursor in fault.squares), verdict.faults[0])
+        # The tip of a branch, where the cursor ends up, is a lesser fault than its fork.
+        pointed = (
+            each for each in verdict.faults if sketch.cursor in each.squares and verdict.kind == sketch.sheet.kind
+        )
+        here = next(pointed, verdict.faults[0])
         told = f"{'!' if here.squares else '✗'} {sentence(here.text)}."
         if verdict.kind != sketch.sheet.kind:
             return f"{told} Mend it, or press enter to learn it as a {EASELS[verdict.kind].name}.", "warning"
