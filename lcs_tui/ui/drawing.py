@@ -1,5 +1,6 @@
 """Commands of the grid: drawing a world, and laying overlays on it."""
 
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -45,7 +46,7 @@ class Drawing(Filing):
     async def action_overlay(self) -> None:
         names = await self.ask(available)
         if not names:
-            self.tell("this world has no squares to lay an overlay on")
+            self.tell("this world has no overlays; mazes, paths and ponds do")
             return
         ring, now = ["", *names], self.engine.view.overlay
         chosen = ring[(ring.index(now) + 1) % len(ring)] if now in ring else ""
@@ -113,7 +114,9 @@ class Drawing(Filing):
 
         setup, settings = await self.ask(lambda experiment: (experiment.setup, experiment.settings))
         if not await self.ask(carry_on, "Redrawing"):
-            await self.begin(lambda: Plan(prepare(mapped_world("drawing", kind, text), seed=setup.seed)))
+            about = f"Your own {EASELS[kind].name}: W changes it, and V has overlays."
+            drawn = replace(mapped_world("drawing", kind, text), about=about)
+            await self.begin(lambda: Plan(prepare(drawn, seed=setup.seed)))
         elif afresh:
             own = {name: value for name, value in settings.items() if value != setup.defaults[name]}
             spec = setup.spec.redrawn(text)

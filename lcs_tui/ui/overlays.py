@@ -47,7 +47,7 @@ def _policy(experiment: Experiment, found: Survey, letters: Iterator[str]) -> La
     key += [NO_RULE, *(Tile(letter, "accent", name) for name, letter in lettered.items())]
     verbs = groupby(own, key=lambda name: name.split()[0])
     summary = " ".join("".join(map(own.__getitem__, alike)) + verb for verb, alike in verbs)
-    return Layer(found.squares, marks, tiles, key, summary or "policy → move ? no rule")
+    return Layer(found.squares, marks, tiles, key, summary or "policy" + " · ? no rule" * ("" in names))
 
 
 def _graded(name: str, squares: Array, numbers: Array) -> Layer:

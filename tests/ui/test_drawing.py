@@ -56,7 +56,7 @@ async def test_a_faulty_drawing_is_marked_refused_and_never_lost(explore):
 async def test_a_pond_drawn_from_nothing_is_saved_and_run(explore):
     async with explore("mux-6", size=SMALL) as user:
         await user.press("V")
-        await user.sees("no squares")
+        await user.sees("no overlays")
         await user.press("W", "down", "down", "down", "enter", "4", "space", "left")
         await user.pilot.click(offset=spot(user, "fly  "))
         await user.press("space", "ctrl+s", "enter")
