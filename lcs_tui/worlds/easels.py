@@ -48,6 +48,8 @@ def branching_faults(grid: Array) -> list[Fault]:
     has_ends = (grid == "S").sum() == (grid == "F").sum() == 1
     if has_ends and (middle & (touches == 1)).any() and (marked & (touches > 1 + middle)).any():
         return fault_at(marked & ~reach(grid == "S", marked), "this is cut off from the start")
+    if has_ends and (forks := middle & (touches > 2)).any():
+        return fault_at(forks, "a branch needs a dead end: draw on until its tip touches only one square")
     return faults
 
 
@@ -110,7 +112,13 @@ PATH = Easel(
     replaces=("maker", "dimensions"),
 )
 BRANCHING = replace(
-    PATH, name="branching path", faults=branching_faults, present=_present_tree, otherwise="", replaces=()
+    PATH,
+    name="branching path",
+    advice="Drag from the start to the finish, or hold shift with the arrows. Then drag dead ends out from the path.",
+    faults=branching_faults,
+    present=_present_tree,
+    otherwise="",
+    replaces=(),
 )
 POND = Easel(
     "pond",

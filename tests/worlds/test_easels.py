@@ -25,6 +25,7 @@ def faults(kind, rows):
         ("path", "S*..F ..**. .*...", "forks", [(1, 2)]),
         ("path", "S* .F", "an end may touch only one", [(0, 0), (1, 1)]),
         ("path", "SF..*. ...*.* ....*.", "loop", [(0, 4), (1, 3), (1, 5), (2, 4)]),
+        ("branching", "S***F ..*..", "needs a dead end", [(0, 1), (0, 2), (0, 3), (1, 2)]),
         ("pond", "K~~~~OF", "cannot get to this fly", [(0, 6)]),
         ("pond", "K~~~~FO~", "cannot get to this water", [(0, 7)]),
         ("pond", "K~~~F", "at least 6 squares", []),
