@@ -78,6 +78,7 @@ class BranchingState(NamedTuple):
     """The squares of a file's paths, end to end; empty if the maker makes them."""
     trees: Array
     """For each of those: its first square, its number of squares, the finish's place in them, the shortest route."""
+    visits: Array
 
     def start(self, random: Random, case: int) -> None:
         trip = self.trip
@@ -107,6 +108,7 @@ class BranchingState(NamedTuple):
     def act(self, port: Port, random: Random) -> None:
         trip, limits, signals, sniffs = self.trip, self.settings, port.signals, len(self.sniffs)
         trip.sniffs += 1
+        self.visits[trip.row - 1, trip.column - 1] += 1
         trip.last_action = signals.action
         if signals.action < sniffs:
             signals.reward = sniff(self, signals.action)
@@ -172,6 +174,8 @@ class Branching(World):
     def __init__(self, map: str | None = None) -> None:
         self.trees, self.side = read_trees(map) if map is not None else ([], SIDE)
         self.largest = max((len(tree.squares) for tree in self.trees), default=MOST_SQUARES)
+        if self.trees:
+            self.speed = 5_000  # or a drawn path is learnt before one has looked
         self.maker, self.sniffs = new_maker(lengths=(12, 20)), offsets([self.side - 1] * 2, 2)
         vocabulary = Vocabulary(FIELDS, (*(sniff_name(each) for each in self.sniffs.tolist()), *WAYS_OUT))
         situations = np.prod([len(field.labels) for field in FIELDS]).item()
@@ -200,6 +204,7 @@ class Branching(World):
             np.zeros((self.largest, 2), np.int64),
             constant(np.reshape([square for tree in self.trees for square in tree.squares], (-1, 2))),
             constant(np.reshape(trees, (-1, 4))),
+            np.zeros((self.side, self.side), np.int64),
         )
 
     def check(self, state: BranchingState, run: Run) -> None:

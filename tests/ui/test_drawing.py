@@ -90,3 +90,10 @@ async def test_an_open_maze_is_said_to_be_hard(explore):
         assert "Look-alike" not in user.screen
         await user.press("n", "enter", "2", "space")
         await user.sees("Look-alike squares", "the rules stay.")
+
+
+async def test_a_branching_path_shows_where_the_sniffs_go(explore):
+    async with explore("path-branching", size=SMALL) as user:
+        await user.press("c", "c", "V")
+        await user.sees("visits 0=")
+        assert user.experiment.machine.state.world.visits.sum() == 2
