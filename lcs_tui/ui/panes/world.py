@@ -37,7 +37,7 @@ def _square(tile: Tile, heat: int, lit: bool, checked: bool, scale: int, colour:
     if tile.glyph in "█▓░":
         return ((tile.glyph * 2 * scale, role),) * scale
     # Without colour, heat and light need a glyph of their own.
-    fill = HEAT[heat] if heat and not colour else " "
+    fill = HEAT[heat] if heat and not (colour or tile.glyph.isdigit()) else " "
     glyph = (
         "◇" if lit and tile.role in ("floor", "water") else fill if fill != " " and tile.role == "floor" else tile.glyph
     )
