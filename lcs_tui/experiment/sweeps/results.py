@@ -74,39 +74,42 @@ class Results:
                 bands[name] = trials, estimate([np.interp(trials, *curve.T) for curve in curves])
         return bands
 
+    def _told(self, values: list[float], interval: bool = True) -> str:
+        def written(value: float) -> str:
+            if value == math.inf:
+                return f">{self.jobs[0].trials:,}"
+            return f"{value:.3f}" if 0.001 <= value < 1 else figure(value)  # shares line up
+
+        if not values:
+            return ""
+        median, low, high = map(written, estimate(values))
+        return median + f" [{low}, {high}]" * (interval and len(values) >= FEWEST_FOR_INTERVAL and low != high)
+
     def summary(self) -> list[list[str]]:
         """A heading, and a row for each contender."""
-
-        def told(values: list[float]) -> str:
-            if not values:
-                return ""
-            median, low, high = (
-                figure(each) if each < math.inf else f">{self.jobs[0].trials:,}" for each in estimate(values)
-            )
-            return median + f" [{low}, {high}]" * (len(values) >= FEWEST_FOR_INTERVAL and low != high)
-
-        rows = [["", "runs", "score", "trials to solve", "unsolved", "CPU s"]]
+        rows = [["", "runs", "score", "trials to solve", "unsolved", "rules", "CPU s"]]
         for name, runs in self.contenders().items():
             solving = [math.inf if run.trials_to_solve is None else run.trials_to_solve for run in runs]
-            seconds = figure(estimate([run.report["seconds"] for run in runs]).median) if runs else ""
             scores, unsolved = [run.report["score"] for run in runs], str(solving.count(math.inf))
-            rows.append([name, str(len(runs)), told(scores), told(solving), unsolved, seconds])
+            costs = (self._told([run.report[key] for run in runs], interval=False) for key in ("rules", "seconds"))
+            rows.append([name, str(len(runs)), self._told(scores), self._told(solving), unsolved, *costs])
         return rows
 
     def summary_lines(self, room: int = 1000) -> list[str]:
         """Where `room` is short, the least telling columns go, and then the start of the names."""
-        columns = dict(enumerate(zip(*self.summary(), strict=True)))
-        widths = {place: max(map(len, column)) for place, column in columns.items()}
-        for place in (5, 1, 4):
-            if sum(widths.values()) + 2 * (len(widths) - 1) > room:
-                del widths[place]
-        names = max(widths[0] + min(room - sum(widths.values()) - 2 * (len(widths) - 1), 0), 8)
-        del widths[0]
+        names, *others = zip(*self.summary(), strict=True)
+        columns = {column[0]: column for column in others}
+        widths = {heading: max(map(len, column)) + 2 for heading, column in columns.items()}
+        if all(outcome.trials_to_solve is None for outcome in self.outcomes.values()):
+            del widths["trials to solve"]
+        longest = max(map(len, names))
+        for heading in ("CPU s", "runs", "rules", "unsolved"):
+            if longest + sum(widths.values()) > room:
+                del widths[heading]
+        kept = max(min(longest, room - sum(widths.values())), 8)
         return [
-            "  ".join(
-                [name[-names:].ljust(names), *(columns[place][row].rjust(width) for place, width in widths.items())]
-            )
-            for row, name in enumerate(columns[0])
+            name[-kept:].ljust(kept) + "".join(columns[heading][row].rjust(width) for heading, width in widths.items())
+            for row, name in enumerate(names)
         ]
 
     def rows(self) -> list[dict[str, Any]]:
