@@ -23,8 +23,8 @@ def _report(results: Results) -> None:
     if report := results.sample:
         enough = max(map(len, results.contenders().values())) >= FEWEST_FOR_INTERVAL
         intervals = "[95% confidence interval]" if enough else f"(an interval needs {FEWEST_FOR_INTERVAL} seeds)"
-        click.echo(f"{report['world']}: medians {intervals}; the score is in {report['unit']}")
-        click.echo("\n".join(results.summary_lines()))
+        click.echo(f"{report['world']}: medians {intervals}; score: {report['unit']}")
+        click.echo("\n".join(results.summary_lines(Console().width if sys.stdout.isatty() else 1000)))
     for job, outcome in results.done():
         if outcome.error:
             click.echo(printable(f"lcs: {job.contender}, seed {job.seed} failed: {outcome.error}"), err=True)
