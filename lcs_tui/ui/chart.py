@@ -101,7 +101,7 @@ class Chart:
 
     def _shade(self, series: Series, cells: list[list[tuple[str, str]]]) -> None:
         for column in range(self.column_of(series.x[-1]) - self.margin + 1) if series.band else ():
-            share = self.x_at(column + self.margin) / max(series.x[-1], 1)
+            share = (self.x_at(column + self.margin) - self.left) / max(series.x[-1] - self.left, 1)
             edges = (float(np.interp(share, np.linspace(0, 1, len(edge)), edge)) for edge in series.band or ())
             bottom, top = (int(self._dot_row(edge)) // 4 for edge in edges)
             for row in range(top, bottom + 1) if top < bottom else ():
@@ -133,7 +133,7 @@ class Chart:
                 cells[y][x] = (chr(0x2800 + codes[y, x]), series.role)
         for place, series in enumerate(each for each in self.series if each.mark and len(each.x)):
             # At different places, since lines often end together.
-            x = series.x[-1] * (0.9 - 0.13 * place) % max(series.x[-1], 1)
+            x = self.left + (series.x[-1] - self.left) * ((0.9 - 0.13 * place) % 1)
             y = int(self._dot_row(float(np.interp(x, series.x, series.y)))) // 4
             cells[y][self.column_of(x) - self.margin] = (series.mark, series.role)
         for level in self.levels:

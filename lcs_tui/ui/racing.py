@@ -1,6 +1,8 @@
 """The command that races learners or settings in the present world."""
 
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textual import work
@@ -10,6 +12,7 @@ from lcs_tui.core.views import count
 from lcs_tui.experiment.opening import Plan
 from lcs_tui.experiment.setup import prepare
 from lcs_tui.experiment.sweeps.grid import Grid, Job, split_choices
+from lcs_tui.formats.files import write_text
 from lcs_tui.learners import LEARNERS
 from lcs_tui.ui.debugging import number
 from lcs_tui.ui.filing import Filing
@@ -67,12 +70,34 @@ class Racing(Filing):
             self._entry, self.race = text, Results(await self.ask(lambda _: self._read_entry(text)))
             await self.show_race()
 
+    @work(group=OPENING)
+    async def _export_race(self, results: "Results") -> None:
+        from lcs_tui.experiment.sweeps.plotting import check_figure, write_figure
+
+        def draw(path: Path) -> None:
+            check_figure(path)
+            write_figure(results, path)
+
+        if not results.sample:
+            self.tell("no run has finished yet")
+            return
+        exports: dict[str, Callable[[Path], object]] = {
+            ".png": draw,
+            ".csv": lambda path: write_text(path, results.csv()),
+            "-curves.csv": lambda path: write_text(path, results.curves_csv()),
+        }
+        labels = "a figure, as PNG, PDF or SVG", "the runs as CSV", "their curves as CSV"
+        if choice := await self.app.push_screen_wait(Picker("Export", list(map(Choice, exports, labels)))):
+            write = exports[str(choice.value)]
+            suggestion = Path(f"{Path(results.sample['world']).name}-race{choice.value}")
+            await self._write(f"Export {choice.label}", suggestion, lambda _, path: write(path))
+
     async def show_race(self) -> None:
         if not self.race:
             return
         from lcs_tui.ui.screens.race import Race
 
-        if job := await self.app.push_screen_wait(Race(self.race)):
+        if job := await self.app.push_screen_wait(Race(self.race, self._export_race)):
             trials = self.race.outcomes[job.key].report.get("trials", job.trials)
             await self.begin(lambda: job.make(seed=job.seed))
             self.engine.course, self.engine.running = range(trials), bool(trials)

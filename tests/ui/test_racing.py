@@ -1,3 +1,6 @@
+from pathlib import Path
+
+
 async def test_a_race_shows_its_contenders_and_opens_any_run(explore):
     async with explore("mux-6", size=(80, 24)) as user:
         await user.press("N")
@@ -7,6 +10,13 @@ async def test_a_race_shows_its_contenders_and_opens_any_run(explore):
         await user.sees("4 runs of 300 trials")
         await user.press("enter")
         await user.sees("4 of 4 runs", "▲ xcs textbook", "xcs default · seed 2")
+        await user.press("z")
+        await user.sees("trials 30 to 300")
+        await user.press("E", "enter", "enter")
+        await user.sees("Wrote")
+        assert Path("mux-6-race.png").read_bytes().startswith(b"\x89PNG")
+        await user.press("E", "down", "enter", "enter")
+        assert Path("mux-6-race.csv").read_bytes().decode() == user.explorer.race.csv()
         await user.press("end", "enter")
         await user.sees("seed 2", "trial 300", "paused")
         raced = user.explorer.race.rows()[-1]

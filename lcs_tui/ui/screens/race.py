@@ -1,9 +1,10 @@
 """Contenders side by side on one graph, with bands over their seeds, and the list of their runs."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import cycle
 
+from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import OptionList
@@ -18,6 +19,8 @@ from lcs_tui.ui.screens.dialog import Dialog
 
 LANES = {"accent": "●", "warning": "▲", "good": "■", "bad": "◆", "matched": "▼", "plain": "★"}
 """A glyph marks each line too, for screens without colour."""
+EARLY = 0.1
+"""The share of the trials that zooming leaves out, since the first climb dwarfs the gaps between the lines."""
 
 
 def _describe(job: Job, outcome: Outcome) -> str:
@@ -27,28 +30,27 @@ def _describe(job: Job, outcome: Outcome) -> str:
 
 
 class Track(Canvas, can_focus=False):
-    def draw(self, results: Results) -> None:
+    def draw(self, results: Results, zoomed: bool) -> None:
         if not results.sample:
             self.show([line(("The first runs are under way. A learner's first ever run compiles it.", "dim"))])
             return
-        lanes, report = dict(zip(results.contenders(), cycle(LANES))), results.sample
-        series = [
-            Series(
-                trials.tolist(),
-                score.median.tolist(),
-                lanes[name],
-                band=(score.low, score.high),
-                mark=LANES[lanes[name]],
-            )
-            for name, (trials, score) in results.bands().items()
-        ]
-        levels = [Level(best, f"best {figure(best)}", "dim") for best in [report["optimum"]] if best is not None]
+        lanes, report, bands = dict(zip(results.contenders(), cycle(LANES))), results.sample, results.bands()
+        right = max(trials[-1] for trials, _ in bands.values())
+        left, series = EARLY * right * zoomed, []
+        for name, (trials, (median, low, high)) in bands.items():
+            role, shown = lanes[name], trials >= left
+            if shown.any():
+                band = low[shown], high[shown]
+                series.append(Series(trials[shown].tolist(), median[shown].tolist(), role, band=band, mark=LANES[role]))
+        best = None if zoomed else report["optimum"]
+        levels = [] if best is None else [Level(best, f"best {figure(best)}", "dim")]
         heading, *rows = results.summary_lines(self.size.width - 2)
         table = [line((f"{LANES[role]} ", role), row) for role, row in zip(lanes.values(), rows, strict=True)]
-        right, table = max(each.x[-1] for each in series), table[: max(self.size.height // 2 - 2, 1)]
-        chart = Chart(series, levels, 0, right, self.size.width, max(self.size.height - len(table) - 3, 2))
+        table = table[: max(self.size.height // 2 - 2, 1)]
+        chart = Chart(series, levels, left, right, self.size.width, max(self.size.height - len(table) - 3, 2))
         spread = "95% intervals" if min(map(len, results.contenders().values())) >= FEWEST_FOR_INTERVAL else "ranges"
-        axis = line((" " * (chart.margin - 1) + "└" + f" trial {right:,.0f}".rjust(chart.columns, "─"), "dim"))
+        span = f" trials {left:,.0f} to {right:,.0f}" if zoomed else f" trial {right:,.0f}"
+        axis = line((" " * (chart.margin - 1) + "└" + span.rjust(chart.columns, "─"), "dim"))
         title = line((f"{report['unit']}: medians, and {spread} over the seeds", "dim"))
         self.show([title, *chart.lines(), axis, line((f"  {heading}", "heading")), *table])
 
@@ -56,10 +58,12 @@ class Track(Canvas, can_focus=False):
 class Race(Dialog[Job]):
     """Runs what is still to run while it is open, and closes with the run that the user picks."""
 
-    KEYS = "↑↓ choose a run · enter open it · esc close"
+    KEYS = "↑↓ choose a run · enter open it · z zoom · E export · esc close"
+    BINDINGS = [Binding("z", "zoom", show=False), Binding("E", "export", show=False)]
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, export: Callable[[Results], object]) -> None:
         super().__init__("Race")
+        self._export, self._zoomed = export, False
         self._results, self._track, self._runs = results, Track(), OptionList()
         self._listed: list[Job] = []
         self._leaving = threading.Event()
@@ -84,14 +88,24 @@ class Race(Dialog[Job]):
     def on_resize(self) -> None:
         self.call_after_refresh(self._draw, True)
 
+    def _so_far(self) -> Results:
+        return Results(self._results.jobs, self._results.outcomes)
+
+    def action_zoom(self) -> None:
+        self._zoomed = not self._zoomed
+        self._draw(True)
+
+    def action_export(self) -> None:
+        self._export(self._so_far())
+
     def _draw(self, anyway: bool = False) -> None:
-        results = Results(self._results.jobs, self._results.outcomes)
+        results = self._so_far()
         if anyway or len(results.outcomes) != len(self._listed):
             done, chosen = results.done(), self._listed[self._runs.highlighted or 0] if self._listed else None
             self._listed = [job for job, _ in done]
             self._runs.set_options(Content(_describe(*each)) for each in done)
             self._runs.highlighted = self._listed.index(chosen) if chosen else 0 if done else None
-            self._track.draw(results)
+            self._track.draw(results, self._zoomed)
             self.query_one(".dialog").border_title = Content(f"Race · {len(done):,} of {len(results.jobs):,} runs")
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
