@@ -64,9 +64,9 @@ class Racing(Filing):
                 return
         setup = self.engine.experiment.setup
         usual = f"{' '.join(setup.spec.learners[:2] or [setup.learner_name])} seeds=10 trials={setup.trials}"
-        if (
-            text := await self.app.push_screen_wait(Prompt("Race", NOTE, check, value=self._entry or usual))
-        ) is not None:
+        names = textwrap.shorten(f"Settings: {', '.join(setup.declared)}.", 140, placeholder=" … s lists them all.")
+        prompt = Prompt("Race", f"{NOTE}\n{names}", check, value=self._entry or usual)
+        if (text := await self.app.push_screen_wait(prompt)) is not None:
             self._entry, self.race = text, Results(await self.ask(lambda _: self._read_entry(text)))
             await self.show_race()
 
