@@ -19,7 +19,7 @@ from lcs_tui.worlds.table.columns import Column, Number
 from lcs_tui.worlds.table.world import Table, clip
 
 ROWS, SHUFFLED_ROWS, PAIRED, FEW_RULES = 10_000, 2_000, 100, 1_000
-SHOWN_COLUMNS, SHOWN_PAIRS = 12, 6
+SHOWN_COLUMNS, SHOWN_PAIRS = 40, 6
 
 
 class Single(NamedTuple):

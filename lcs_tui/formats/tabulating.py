@@ -24,6 +24,7 @@ MOST_SHOWN = 2 * 10**6
 _ID = re.compile(
     r"(?i:(.*[ _.-])?(id|index|idx|instance|key|uuid)|row( ?(no|num|number|id))?|no\.?|#|unnamed: 0)|.*[a-z]I[dD]"
 )
+_DATE = r"\s*\d{1,4}([-/.])\d\d?\1\d{1,4}([ T].*)?"
 
 
 def _labels(cells: pd.Series, rows: Array, missing: frozenset[str] = MISSING) -> tuple[Array, list[str]]:
@@ -73,6 +74,12 @@ def _deal(answers: Array, share: float) -> tuple[Array, int]:
     if share and not held.any():
         held[np.argmax(answers[rows] == 0)] = np.sum(answers == 0) > 1
     return np.concatenate([rows[~held], rows[held]]), int(held.sum())
+
+
+def _are_dates(cells: pd.Series) -> bool:
+    """Too many to be categories: a rule about one day would only fit noise."""
+    different = cells.drop_duplicates()
+    return len(different) > MOST_LABELS and different.head(1000).astype(str).str.fullmatch(_DATE).mean() > 0.9
 
 
 def _is_id(name: str, cells: pd.Series, values: Array | None) -> bool:
@@ -171,6 +178,9 @@ def tabulate(
         values, strays = _as_numbers(cells)
         if ids and _is_id(name, cells, values) and (frame.shape[1] > 1 or _ID.fullmatch(name)):
             ignored[name] = "a row id" if values is not None or _ID.fullmatch(name) else "nearly all different"
+            continue
+        if ids and values is None and frame.shape[1] > 1 and _are_dates(cells):
+            ignored[name] = "dates"
             continue
         if values is None:
             column = _category(name, cells, training)

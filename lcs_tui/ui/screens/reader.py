@@ -101,6 +101,8 @@ class Reader(Dialog[int]):
     def __init__(self, heading: str, lines: Sequence[Line]) -> None:
         super().__init__(heading)
         self.page = Page(lines)
+        if self.KEYS == Reader.KEYS and not any(line.rule for line in lines):
+            self.KEYS = "↑↓ scroll · esc close"
 
     def contents(self) -> Iterable[Widget]:
         yield self.page

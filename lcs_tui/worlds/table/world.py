@@ -199,7 +199,8 @@ class Table(World):
         lines = [line((heading, "accent")), *self.confusion_lines(confusion, PANE, SHOWN_CLASSES)]
         title = line((f"row {self.rows[row]:,} ", "accent"), *verdict)
         lines = [title, *lines] if len(lines) > 7 else [*lines, title]
-        return Picture(f"class: {self.target}" + " · I columns" * (len(self.target) < 8), [*lines, *self._cells(row)])
+        named = f"class: {self.target}" if len(self.target) < 8 else clip(self.target, 14).rstrip()
+        return Picture(f"{named} · I columns", [*lines, *self._cells(row)])
 
     def outcome(self, state: TableState, action: int) -> str:
         row = int(state.deal.row)
