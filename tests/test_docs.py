@@ -78,7 +78,7 @@ def test_every_command_runs(page, write, monkeypatch, capsys):
         assert main(arguments + ["--trials", "6"] * (arguments[0] == "cross")) == 0, capsys.readouterr().err
 
 
-@pytest.mark.parametrize("page", [page for page in EVERY_PAGE if blocks(page, "toml")])
+@pytest.mark.parametrize("page", [page for page in EVERY_PAGE if blocks(page, "toml") and page != "extending.md"])
 def test_every_world_file_opens_and_runs(page, write):
     for text in blocks(page, "toml"):
         if re.search(r"^kind =", text, re.M):

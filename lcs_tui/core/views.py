@@ -60,6 +60,8 @@ class Column:
     help: str
     range: tuple[float, float] | None = None
     whole: bool = False
+    always: bool = False
+    """Whether it is worth cutting a long condition for."""
 
 
 class Tile(NamedTuple):

@@ -43,8 +43,17 @@ class Rehearser(RehearserNarrator):
     }
     columns = (
         Column("vote", "vote", "What it adds to its action. Ten more double the odds.", (0, LOUDEST), whole=True),
-        Column("right", "right", "The remembered trials that it matches and gets right.", (0, 1e15), whole=True),
-        Column("tried", "of", "The remembered trials that it matches, right or wrong.", (0, 1e15), whole=True),
+        Column(
+            "right",
+            "right",
+            "The remembered trials that it matches and gets right.",
+            (0, 1e15),
+            whole=True,
+            always=True,
+        ),
+        Column(
+            "tried", "of", "The remembered trials that it matches, right or wrong.", (0, 1e15), whole=True, always=True
+        ),
         Column("gain", "gain", "The bits by which the memory would be worse explained without it."),
     )
 

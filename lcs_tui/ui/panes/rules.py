@@ -1,5 +1,7 @@
 """The rule table. It formats the visible rows only, and its cursor follows a rule's id."""
 
+import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rich.cells import cell_len
@@ -8,7 +10,7 @@ from textual.binding import Binding
 from textual.message import Message
 
 from lcs_tui.core.population import ORIGINS
-from lcs_tui.core.views import Line, beside, figure, line
+from lcs_tui.core.views import Column, Line, beside, figure, line
 from lcs_tui.ui.canvas import fit
 from lcs_tui.ui.listing import FEW, Listing, Order
 from lcs_tui.ui.panes.pane import Pane
@@ -18,6 +20,9 @@ from lcs_tui.ui.snapshot import Snapshot
 ACTIVITY = {"winning": "★", "matched": "●"}
 CONDITION = {"protected": "◆", "new": "+", "dying": "†"}
 GAP = 3
+ROOMY = 70
+IN_FULL = 3
+"""Rows for the rule under the cursor, where rules are too long for the table."""
 HEADINGS = {
     "id": "The rule's number, which is never used again.",
     "if": "The condition: what the rule must find in order to match. # stands for either bit; v shows bits or words.",
@@ -130,11 +135,14 @@ class RuleTable(Pane):
         self._top = max(min(max(self._top, self._row - height + 1), self._row, rows - height), 0)
         return range(self._top, min(self._top + height, rows))
 
-    def _measure(self, titles: dict[str, str], table: list[dict[str, str]], worth: str) -> dict[str, int]:
+    def _measure(
+        self, titles: dict[str, str], table: list[dict[str, str]], columns: Sequence[Column]
+    ) -> dict[str, int]:
         """The columns that fit, and their widths. Widths only grow, so that a running table does not jitter."""
         for key, title in titles.items():
             self._widths[key] = max(self._widths.get(key, 0), len(title), *(cell_len(cells[key]) for cells in table))
-        needed = ["id", "if", "then", worth] + [self.order.key] * (self.order.key in titles)
+        worth, always = columns[0].name, [each.name for each in columns if each.always and self.size.width > ROOMY]
+        needed = ["id", "if", "then", worth, *always] + [self.order.key] * (self.order.key in titles)
         widths = {key: self._widths[key] for key in needed}
         spare = self.size.width - 3 - sum(width + 1 for width in widths.values()) + 1
         if spare < 0:  # the numbers matter more than the whole of their heading
@@ -182,7 +190,10 @@ class RuleTable(Pane):
             self._layout_for, self._widths = (id(snapshot.setup), snapshot.words), {}
         drawn = len(listing.learner.vocabulary.sketch("#" * listing.learner.interface.bits)) * snapshot.words
         strip = drawn + 1 if drawn and drawn + 5 < self.size.height else 0
-        rows = self._follow(listing, max(self.size.height - 1 - strip, 1))
+        long = (
+            not drawn and snapshot.words and self._widths.get("if", 0) > 0.7 * self.size.width and self.size.height > 12
+        )
+        rows = self._follow(listing, max(self.size.height - 1 - strip - IN_FULL * long, 1))
         table = [
             dict(zip(("if", "then"), listing.text(row, snapshot.words), strict=True))
             | {"id": str(listing.rules[row].id), "origin": " " + ORIGINS[listing.origins[row]]}
@@ -196,7 +207,7 @@ class RuleTable(Pane):
         )
         if self.order.key in titles:
             titles[self.order.key] += "▴" if self.order.reverse != (self.order.key == "id") else "▾"
-        widths = self._measure(titles, table, columns[0].name)
+        widths = self._measure(titles, table, columns)
         lines = [
             line((self._header(titles, widths), "heading")),
             *(self._line(listing, row, cells, widths) for row, cells in zip(rows, table, strict=True)),
@@ -212,6 +223,12 @@ class RuleTable(Pane):
             lines.append(line((f" {hint}", "dim")))
         if strip:
             lines += [line()] * (self.size.height - strip - len(lines)) + self._gallery(listing, rows)
+        if long and table:
+            whole = " → ".join(listing.text(self._row, True))
+            wrapped = textwrap.wrap(whole, self.size.width - 3, max_lines=IN_FULL, placeholder=" …")
+            lines += [line()] * (self.size.height - IN_FULL - len(lines)) + [
+                line("   ", (each, "accent")) for each in wrapped
+            ]
         self.show(lines)
         below = len(listing.rules) - rows.stop
         title = self._title(listing) + f" · {below:,} more ↓" * (0 < below < FEW)
