@@ -53,9 +53,6 @@ if __name__ == "__main__":
         (folder / "grades.txt").write_text("".join(f"{12.5 * (number * 5 % 9)}\n" for number in range(1000)))
         print("\n| Command | Seconds |\n|---|---|")
         for line in (
-            "--help",
-            "list",
-            "run mux-6",
             "run mux-20 --until-solved",
             "rules long.lcs",
             "predict long.lcs 100000.txt",

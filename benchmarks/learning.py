@@ -4,7 +4,7 @@ from statistics import median
 
 from lcs_tui import Experiment
 
-SEEDS = range(101, 106)
+SEEDS = range(301, 306)
 UNTIL_SOLVED = [
     *((f"mux-{bits}", "xcs", None) for bits in (6, 11, 20, 37, 70)),
     *((world, "xcs", "textbook") for world in ("mux-6", "mux-11", "mux-20")),

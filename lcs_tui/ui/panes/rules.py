@@ -232,7 +232,7 @@ class RuleTable(Pane):
         self.show(lines)
         below = len(listing.rules) - rows.stop
         title = self._title(listing) + f" · {below:,} more ↓" * (0 < below < FEW)
-        self.label(title, self._subtitle(table[self._row - self._top], widths) if table else "")
+        self.label(title, self._subtitle(table[self._row - self._top], widths, long) if table else "")
 
     def _title(self, listing: Listing) -> str:
         if self.order.filter:
@@ -242,7 +242,7 @@ class RuleTable(Pane):
             + f" · {'all' if listing.given == listing.total else f'{listing.given:,}'} given" * bool(listing.given)
         )
 
-    def _subtitle(self, cells: dict[str, str], widths: dict[str, int]) -> str:
-        if cell_len(cells["if"]) > widths["if"] or cell_len(cells["then"]) > widths["then"]:
+    def _subtitle(self, cells: dict[str, str], widths: dict[str, int], in_full: bool) -> str:
+        if not in_full and any(cell_len(cells[key]) > widths[key] for key in ("if", "then")):
             return f"{cells['if']} → {cells['then']}"
         return "★ won ● matched + new † dying" + " ◆ protected" * (self.size.width > 45)
