@@ -47,3 +47,9 @@ def test_racers_that_give_up_tie_only_when_ties_are_drawn_by_lot():
 
     assert times("lot") == {10}
     assert len(times("careful")) > 3
+
+
+def test_why_outlives_the_board_that_a_heat_clears():
+    experiment = Experiment.open("poker", "evolve", settings={"episode_fade": 0})
+    experiment.train(cycles=30)
+    assert "← read" in experiment.why()

@@ -144,7 +144,6 @@ class HollandNarrator(HollandNotation):
             lines.append(
                 line((f"{indent}  cycle {bid.cycle:,}: bid {formula(bid, now.state.settings)}", "dim"), rule=rule)
             )
-        messages = self._messages(now.state.board)
         for read in now.events.of(READ).where(rule=rule).all()[:6]:
             place = int(read["message"])
             payments = now.events.of(PAID).where(rule=rule, b=place)
@@ -152,7 +151,8 @@ class HollandNarrator(HollandNotation):
             whom = f" to {name_rules(payees)}" if len(payees) else ""
             paid = f", paid {figure(-payments.total)}{whom}" if len(payments) else ""
             source = "" if read.other else " from the detectors" if place == 0 else " from you"
-            text = self.write_message(messages[place], words, "did ")
+            # By its place, for the end of a race's heat empties the board.
+            text = self.write_message(bits_text(now.state.board.messages[place], self.width), words, "did ")
             lines.append(line(f"{indent}  ← read ", (text, "accent"), source, (paid, "dim"), rule=read.other or rule))
             ago = int(now.state.board.notes[place].age) + 1
             if read.other and len(moments) > ago:
