@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,7 +12,16 @@ from lcs_tui.core.errors import InputError, place
 LARGEST_TEXT = 64 * 2**20
 
 
+def _check_name(path: Path) -> None:
+    """Refuses a name that no file can have: too long, with a null in it, or a circle of links."""
+    with place(path), suppress(FileNotFoundError, NotADirectoryError):
+        if "\0" in str(path):
+            raise InputError("a file's name cannot hold a null character")
+        path.stat()
+
+
 def read_text(path: Path, limit: int = LARGEST_TEXT) -> str:
+    _check_name(path)
     with place(path), path.open(encoding="utf-8-sig") as file:
         try:
             text = file.read(limit + 1)
@@ -25,6 +34,7 @@ def read_text(path: Path, limit: int = LARGEST_TEXT) -> str:
 
 def check_writable(path: Path) -> None:
     """Fails now, not after an hour of training."""
+    _check_name(path)
     if path.is_dir():
         raise InputError(f"{path}: is a folder")
     if not path.exists() and not path.parent.is_dir():
