@@ -11,6 +11,8 @@ from textual.app import App
 from textual.message_pump import MessagePump
 from textual.screen import Screen
 
+from lcs_tui.core.errors import printable
+
 OPENING = "opening"
 """The group of workers that open dialogs."""
 URGENT = ("escape", "q", "ctrl+c", "ctrl+q")
@@ -40,6 +42,8 @@ class TypeAhead(App[None]):
         ):
             await super().on_event(event)
             return
+        if isinstance(event, events.Paste):  # a field would pass control characters on to the terminal
+            event.text = "\n".join(map(printable, event.text.splitlines()))
         self.typed.append(event)
         if len(self.typed) == 1:
             self._typist = asyncio.create_task(self._hand_over())
