@@ -4,7 +4,6 @@ from datetime import datetime
 from pathlib import Path
 
 from textual import work
-from textual_fspicker import FileOpen
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.core.world import World
@@ -18,6 +17,7 @@ from lcs_tui.ui.editor.screen import Editor
 from lcs_tui.ui.editor.sketch import Sheet, Sketch, new_sheet
 from lcs_tui.ui.filing import Filing
 from lcs_tui.ui.overlays import OVERLAYS, available
+from lcs_tui.ui.screens.browser import FileOpen
 from lcs_tui.ui.screens.dialog import Choice, Picker
 from lcs_tui.ui.typeahead import OPENING
 from lcs_tui.worlds.easel import to_page

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from textual import work
-from textual_fspicker import FileOpen
 
 from lcs_tui.core.errors import InputError, printable
 from lcs_tui.core.settings import Value
@@ -21,6 +20,7 @@ from lcs_tui.formats.programs import awaited_file
 from lcs_tui.learners import LEARNERS
 from lcs_tui.ui.panels import Panels
 from lcs_tui.ui.panes.desk import Pen
+from lcs_tui.ui.screens.browser import FileOpen
 from lcs_tui.ui.screens.catalogue import Catalogue
 from lcs_tui.ui.screens.dialog import Choice, Picker, Prompt
 from lcs_tui.ui.snapshot import View
