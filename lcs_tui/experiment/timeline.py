@@ -216,6 +216,16 @@ class Timeline:
         self.machine.run.trace.entries[:count][...] = spare.run.trace.entries[:count]
         self._moved(start)
 
+    def recover(self) -> None:
+        """After an unexpected error, which may have left the state half changed, builds it again from history."""
+        machine = self.machine
+        machine.listen(0)
+        try:
+            self._go(machine.shown_cycle, machine.position)
+        except Exception:  # the error is on the way here too, so stop short; the journal keeps the later changes
+            machine.restore(self.history.before(FOR_EVER, machine.position))
+            self._moved(None)
+
     def back(self, progress: Progress | None = None) -> bool:
         """Undoes the last phase or change. False if there is nothing to undo."""
         steps, changes = self.machine.position

@@ -59,7 +59,7 @@ class Engine:
         self._listener = listener
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any], str]] = SimpleQueue()
         self._thread = threading.Thread(target=self._work, name="engine", daemon=True)
-        self._closing = self._stale = False
+        self._closing = self._stopped = self._stale = False
         self._owed = self._paced = self._shown = self._saved = 0.0
         self._scored: tuple[int, float] = (-1, 0.0)
         self._failed = -1
@@ -99,7 +99,15 @@ class Engine:
     def submit(self, job: Callable[[], T], label: str = "Compiling this step, which happens only once") -> Future[T]:
         future: Future[T] = Future()
         self._jobs.put((job, future, label))
+        if self._stopped:
+            self._drop_jobs()
         return future
+
+    def _drop_jobs(self) -> None:
+        """A dialog that waited for one for ever would keep the program from ending."""
+        with suppress(Empty):
+            while True:
+                self._jobs.get_nowait()[1].cancel()
 
     def wake(self) -> None:
         """After a change to `view`, `speed` or `running`."""
@@ -138,12 +146,14 @@ class Engine:
             self._autosave = Autosave(self.experiment)
             self._listener.notice("The future that this replaces is kept; O lists it.")
 
-    def close(self) -> Path | None:
+    def close(self, crashed: bool = False) -> Path | None:
         """Stops the thread and saves the run. An engine that has no run yet may be left compiling."""
         self._closing = True
         self.wake()
         if self.ready:
             self._thread.join()
+            if crashed:
+                self.experiment.recover()
         return None if self.discarded else self.autosave()
 
     @property
@@ -163,6 +173,8 @@ class Engine:
                     self._listener.notice(str(error))
         except Exception as error:
             self._listener.crash(error)
+        self._stopped = True
+        self._drop_jobs()
 
     def _do_jobs(self) -> None:
         """All that are waiting, so that a held key costs one snapshot."""

@@ -130,7 +130,7 @@ class Panels(Screen[None]):
                 self.post_message(self.Crashed(error))
 
         future = self.engine.submit(lambda: job(self.engine.experiment), *label)
-        future.add_done_callback(lambda done: report(done.exception()))
+        future.add_done_callback(lambda done: report(None if done.cancelled() else done.exception()))
 
     def pause(self) -> None:
         self.engine.running, self.engine.until, self.engine.course = False, None, None
