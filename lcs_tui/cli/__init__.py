@@ -3,6 +3,7 @@
 import click
 
 from lcs_tui.cli.commands import lcs
+from lcs_tui.cli.crashing import report
 from lcs_tui.core.errors import InputError, printable
 
 INTERRUPTED = 130
@@ -18,3 +19,5 @@ def main(arguments: list[str] | None = None) -> int:
         return 2
     except click.Abort:
         return INTERRUPTED
+    except Exception as error:
+        return report(error)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import sys
 from collections.abc import Callable
 from itertools import groupby
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lcs_tui import __version__
+from lcs_tui.cli.crashing import how_to_resume, report
 from lcs_tui.core.errors import InputError, place, quote, unknown
 
 if TYPE_CHECKING:
@@ -99,12 +99,12 @@ def start_explorer(
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("the explorer needs a terminal; `lcs run` works without one")
 
-    from lcs_tui.formats.programs import resuming_options
     from lcs_tui.ui.app import explore
 
-    saved, spec, status, compiling = explore(plan, offer_resume, race, tour)
+    saved, spec, error, compiling = explore(plan, offer_resume, race, tour)
+    status = report(error) if error else 0
     if saved:
-        click.echo(f"The run is saved. To resume it: lcs {shlex.join([str(saved), *resuming_options(spec)])}")
+        click.echo(how_to_resume(saved, spec))
     if compiling:
         os._exit(status)  # Python cannot shut down under a compiler that is still running
     return status

@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from lcs_tui.cli.crashing import rescuing
 from lcs_tui.cli.pipe import be_taught
 from lcs_tui.cli.signals import catching_signals, handling
 from lcs_tui.core.errors import InputError, WorldError
@@ -102,9 +103,10 @@ class Job:
         with catching_signals() as caught:
             try:
                 work = self._be_taught if self.teacher else self._trace if self.trace else self._train
-                work(experiment, goal, caught)
-                if self.compact and not caught:
-                    compaction = experiment.compact(partial(_compacting, caught))
+                with rescuing(experiment):
+                    work(experiment, goal, caught)
+                    if self.compact and not caught:
+                        compaction = experiment.compact(partial(_compacting, caught))
             except WorldError as error:
                 kept = self.save or keeper.write()
                 raise InputError(f"{error}; the run is kept in {kept}" if kept else str(error)) from None
@@ -114,9 +116,10 @@ class Job:
                     experiment.save(self.save)
         if caught:
             click.echo(f"lcs: interrupted after {count(experiment.trials, 'trial')}", err=True)
-        if self.curve:
-            write_text(self.curve, experiment.curve_csv())
-        report = experiment.report() | ({"compaction": compaction._asdict()} if compaction else {})
+        with rescuing(experiment):
+            if self.curve:
+                write_text(self.curve, experiment.curve_csv())
+            report = experiment.report() | ({"compaction": compaction._asdict()} if compaction else {})
         standard = experiment.world.missing if report["score"] is None else experiment.standard.text
         click.echo(
             json.dumps(report)

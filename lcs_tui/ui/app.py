@@ -9,11 +9,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textual import work
 from textual.app import SystemCommand
 from textual.screen import Screen
+from textual.worker import WorkerFailed
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.experiment import autosave
@@ -26,6 +27,7 @@ from lcs_tui.ui.comparing import Comparing
 from lcs_tui.ui.crossing import Crossing
 from lcs_tui.ui.drawing import Drawing
 from lcs_tui.ui.editing import Editing
+from lcs_tui.ui.engine import Cancelled
 from lcs_tui.ui.playing import Playing
 from lcs_tui.ui.racing import Racing
 from lcs_tui.ui.screens.dialog import Choice
@@ -96,6 +98,8 @@ class ExplorerApp(TypeAhead):
         super().__init__()
         self._arguments = plan, offer_resume, race, tour
         self.explorer: Explorer
+        self.error: BaseException | None = None
+        """The unexpected error that ended it."""
         if "TEXTUAL_THEME" not in os.environ:
             self.theme = "tokyo-night"
 
@@ -119,6 +123,18 @@ class ExplorerApp(TypeAhead):
             self.explorer.hear(str(action).removeprefix("screen."))
         return await super().run_action(action, default_namespace, namespaces)
 
+    def _handle_exception(self, error: Exception) -> None:
+        """A command that is refused or cancelled just ends. Anything else ends the program."""
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        if cause is not error and isinstance(cause, InputError):
+            self.explorer.tell(str(cause), wrong=True)
+        elif cause is error or not isinstance(cause, Cancelled):
+            self.error = self.error or cause
+            super()._handle_exception(error)
+
+    def _fatal_error(self) -> None:
+        self.panic()  # Textual's own prints every frame with its local variables
+
     async def action_quit(self) -> None:
         self.explorer.action_quit()
 
@@ -129,17 +145,23 @@ class ExplorerApp(TypeAhead):
         yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
 
 
-def explore(
-    plan: Plan, offer_resume: bool, race: "Results | None", tour: Tour | None = None
-) -> tuple[Path | None, WorldSpec, int, bool]:
-    """Runs the explorer. Returns the autosave, its world, the exit status, and whether the engine is compiling."""
+class Ending(NamedTuple):
+    autosave: Path | None
+    world: WorldSpec
+    error: BaseException | None
+    compiling: bool
+
+
+def explore(plan: Plan, offer_resume: bool, race: "Results | None", tour: Tour | None = None) -> Ending:
     sys.setswitchinterval(0.001)  # so that a key need not wait long for the engine's thread
     app = ExplorerApp(plan, offer_resume, race, tour)
     app.run()
-    engine = app.explorer.engine
-    return (
-        engine.close(),
-        (engine.experiment.setup if engine.ready else plan.setup).spec,
-        app.return_code or 0,
-        engine.alive or any(each.name == "race" for each in threading.enumerate()),
-    )
+    engine, saved = app.explorer.engine, None
+    try:
+        saved = engine.close(crashed=app.error is not None)
+    except InputError as failure:
+        if app.error is None:
+            raise
+        app.error.add_note(f"The run could not be saved: {failure}")
+    compiling = engine.alive or any(each.name == "race" for each in threading.enumerate())
+    return Ending(saved, (engine.experiment.setup if engine.ready else plan.setup).spec, app.error, compiling)
