@@ -94,7 +94,10 @@ class Setup:
     def check_size(self, population: int) -> None:
         if population * self.learner.width > MOST_POSITIONS:
             most = MOST_POSITIONS // self.learner.width
-            raise InputError(f"with {self.learner.width:,} bits a rule, population can be at most {most:,}")
+            raise InputError(
+                f"with {self.learner.width:,} bits a rule, population can be at most {most:,}, "
+                f"which makes {MOST_POSITIONS:,} bits in all"
+            )
 
     def checked(self) -> "Setup":
         if not isinstance(self.seed, int) or not 0 <= self.seed <= LARGEST_SEED:
