@@ -11,10 +11,12 @@ from hypothesis import HealthCheck, settings
 from lcs_tui.experiment import autosave
 from lcs_tui.formats.library import entries
 from lcs_tui.formats.worldfiles import find_world
+from lcs_tui.learners import LEARNERS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=2_000)
 settings.load_profile("seeded")
 
 PAIRS = [(entry.world, learner) for entry in entries() for learner in entry.learners]
@@ -41,6 +43,13 @@ def listed_pair(request):
 def pair(request):
     """Every kind of world with each of its learners."""
     return request.param
+
+
+@pytest.fixture(scope="session")
+def fitting():
+    """Every world of the library with each learner that can run in it, listed or not."""
+    interfaces = {entry.world: find_world(entry.world).world.interface for entry in entries()}
+    return [(world, name) for world, it in interfaces.items() for name in LEARNERS if not LEARNERS[name].refusal(it)]
 
 
 @pytest.fixture(autouse=True)

@@ -43,6 +43,7 @@ class User:
         try:
             async with asyncio.timeout(90):
                 while not all(text in self.screen for text in texts):
+                    assert self.app.is_running, "it has ended"
                     await self.pilot.pause(0.02)
         except TimeoutError:
             pytest.fail(f"{texts} not on the screen:\n{self.screen}")
