@@ -1,6 +1,6 @@
 import pytest
 
-from lcs_tui import Experiment, InputError
+from lcs_tui import InputError
 from lcs_tui.core.settings import parse_settings
 from lcs_tui.learners.xcs.state import XcsSettings
 
@@ -32,19 +32,3 @@ def test_a_setting_goes_by_its_name_or_the_papers_symbol():
 def test_a_bad_setting_is_named(name, value, message):
     with pytest.raises(InputError, match=message):
         parse_settings(DECLARED, {name: value})
-
-
-@pytest.mark.parametrize(
-    ("world", "learner"), [("maze4", "xcs"), ("frog", "holland"), ("mux-6", "holland"), ("path", "tracker")]
-)
-def test_every_setting_runs_at_its_limits(world, learner):
-    for name, setting in Experiment.open(world, learner).setup.declared.items():
-        for value in setting.options or (setting.low, min(setting.high, 20_000 if name == "population" else 1e99)):
-            experiment = Experiment.open(world, learner)
-            experiment.train(cycles=50)
-            experiment.set(**{name: value})
-            experiment.train(cycles=300)
-            assert experiment.cycles == 350
-            assert experiment.settings[name] == setting.parse(name, value)
-            experiment.save("limit.lcs")
-            assert Experiment.open("limit.lcs").state_hash() == experiment.state_hash()

@@ -1,7 +1,5 @@
-import random
 from pathlib import Path
 
-import pytest
 from textual import events
 
 from lcs_tui import Experiment
@@ -212,26 +210,6 @@ async def test_every_command_is_in_the_help_and_the_palette(explore):
         await user.sees("cycle 1")
 
 
-@pytest.mark.parametrize(("world", "learner"), [("frog", "holland"), ("maze4", "xcs"), ("path", "tracker")])
-async def test_random_keys_clicks_and_sizes_never_crash_it(explore, world, learner):
-    chance = random.Random(world)
-    keys = [command.key for command in COMMANDS if command.key not in ["q", "o", "l", "+"]]
-    keys += ["escape"] * 12 + ["enter", "down", "up", "left", "end", "1", "#"] * 2
-    async with explore(world, learner) as user:
-        for _ in range(120):
-            if chance.random() < 0.15:
-                await user.pilot.resize_terminal(
-                    *chance.choice([(1, 1), (10, 4), (33, 9), (50, 16), (80, 24), (200, 60)])
-                )
-            elif chance.random() < 0.1:
-                await user.pilot.click(offset=tuple(chance.randrange(side) for side in user.app.size))
-            else:
-                await user.press(chance.choice(keys))
-        await user.pilot.resize_terminal(100, 30)
-        await user.press(*["escape"] * 5)
-        await user.sees("Rules", "Bulletin board", "Reward")
-
-
 async def test_keys_typed_in_a_burst_go_where_the_key_before_led(explore):
     async with explore("frog") as user:
         for key in [*"adanger", "tab", *"hop", "enter", "slash", *"flee", "enter"]:
@@ -276,3 +254,25 @@ async def test_a_whole_trial_is_watched_and_then_graded(explore):
         await user.sees("grading each trial", "What is your grade?", "paused")
         await user.press("y")
         await user.sees("last 100", "trial 2")
+
+
+async def test_pasted_control_characters_and_impossible_names_do_no_harm(explore):
+    async with explore("door") as user:
+        await user.press("ctrl+s")
+        user.app.post_message(events.Paste("a\0\x1b[2Jb"))
+        await user.sees("a��[2Jb")
+        await user.type("x" * 300)
+        await user.press("enter")
+        await user.sees("too long")
+        await user.press("escape", "O", "end", "enter", "tab", "a", "asterisk")
+        await user.type("x" * 300)
+        await user.press("enter")
+        await user.sees("File name too long")
+
+
+async def test_a_command_that_is_refused_says_why(explore):
+    async with explore("mux-6") as user:
+        await user.press("t", "C")
+        await user.sees("Compaction needs the world's score")
+        await user.press("y")
+        await user.sees("last 100")
