@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lcs_tui.core.errors import InputError, place, quote, unknown
-from lcs_tui.core.learner import Learner, RuleSpec
+from lcs_tui.core.learner import MOST_RULES, Learner, RuleSpec
 from lcs_tui.formats.populations import ARROW, adopt, check_length, read_population, tool_of
 
 _NUMBER = re.compile(r"(?<!\S)(\w+)\s*=\s*(\S*)|(?<!\S)protected\b", re.I)
@@ -78,6 +78,8 @@ def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
     lines = [(number, line.partition("//")[0].strip()) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line.strip(",;\t ")]
     check_length(len(lines))
+    if (arrows := sum(bool(ARROW.search(line)) for _, line in lines)) > MOST_RULES:
+        raise InputError(f"it has {arrows:,} rules; the limit is {MOST_RULES:,}")
     written = []
     for number, line in lines:
         if named := _NAME.fullmatch(line):
