@@ -1,6 +1,7 @@
-"""Keys typed in a burst are handed over one at a time, so that each goes where the one before it led.
+"""Keys and clicks in a burst are handed over one at a time, so that each goes where the one before it led.
 
-Otherwise the text typed straight after `a` would reach the explorer before the form opens, and run as commands.
+Otherwise the text typed straight after `a` would reach the explorer before the form opens, and run as commands,
+and a second click would close a dialog twice.
 """
 
 import asyncio
@@ -15,6 +16,8 @@ from lcs_tui.core.errors import printable
 
 OPENING = "opening"
 """The group of workers that open dialogs."""
+DECISIVE = (events.Key, events.Paste, events.MouseUp)
+"""The events that can open or close a dialog. Others only keep their place in the queue."""
 URGENT = ("escape", "q", "ctrl+c", "ctrl+q")
 PATIENCE = 0.7
 POLL = 0.002
@@ -31,13 +34,14 @@ async def _caught_up(pump: MessagePump) -> None:
 class TypeAhead(App[None]):
     def __init__(self) -> None:
         super().__init__()
-        self.typed: deque[events.Key | events.Paste] = deque()
+        self.typed: deque[events.InputEvent | events.Paste] = deque()
         self._typist: asyncio.Task[None] | None = None
 
     async def on_event(self, event: events.Event) -> None:
         if (
-            not isinstance(event, events.Key | events.Paste)
+            not isinstance(event, events.InputEvent | events.Paste)
             or event.is_forwarded
+            or not (self.typed or isinstance(event, DECISIVE))
             or (self.typed and event is self.typed[0])
         ):
             await super().on_event(event)
@@ -52,7 +56,8 @@ class TypeAhead(App[None]):
         while self.typed:
             self.post_message(self.typed[0])
             await _caught_up(self)
-            await self._settle()
+            if isinstance(self.typed[0], DECISIVE):
+                await self._settle()
             self.typed.popleft()
 
     def _is_opening(self, screen: Screen[object]) -> bool:
@@ -66,7 +71,8 @@ class TypeAhead(App[None]):
         # Twice: a key goes up to the app's bindings, and what its action sends goes up in turn.
         for _ in range(2):
             if self.screen_stack:
-                for node in (self.screen.focused or self.screen).ancestors_with_self:
+                target = self._mouse_down_widget if isinstance(self.typed[0], events.MouseUp) else self.screen.focused
+                for node in (target or self.screen).ancestors_with_self:
                     await _caught_up(node)
         waited = 0.0
         while self.screen_stack and self._is_opening(self.screen):
