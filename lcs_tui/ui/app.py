@@ -91,6 +91,7 @@ class Explorer(Touring, Compacting, Comparing, Crossing, Playing, Racing, Editin
 class ExplorerApp(TypeAhead):
     CSS_PATH = "explorer.tcss"
     TITLE = "lcs"
+    ALLOW_SELECT = False  # Textual's selecting of text crashes on a widget that has just gone, such as a notice
 
     def __init__(
         self, plan: Plan, offer_resume: bool = False, race: "Results | None" = None, tour: Tour | None = None
