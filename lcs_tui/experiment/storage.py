@@ -9,7 +9,7 @@ from lcs_tui import __version__
 from lcs_tui.core.compiled import engine_fingerprint
 from lcs_tui.core.errors import printable
 from lcs_tui.core.learner import MOST_RULES
-from lcs_tui.core.population import check_population, reindex
+from lcs_tui.core.population import check_population, living, reindex
 from lcs_tui.core.settings import parse_settings
 from lcs_tui.core.state import fields, require, require_within
 from lcs_tui.core.teacher import check_teacher
@@ -83,6 +83,15 @@ class Loaded:
         return now, history, self.curve, self.seconds
 
 
+def _check_inverted(machine: Machine) -> None:
+    """A ~ belongs in a message. A rule that has one in a condition cannot be written, and that refuses the save."""
+    population, learner = machine.population, machine.learner
+    slots = living(population)
+    genomes = population.genomes[slots]
+    for slot in slots[(genomes[:, 1::2] & ~genomes[:, ::2]).any(axis=1)].tolist():
+        learner.write(learner.read(population, slot), True)
+
+
 def _check(machine: Machine) -> None:
     setup, run, clock = machine.setup, machine.run, machine.clock
     interface, settings = setup.world.interface, parse_settings(setup.declared, machine.settings)
@@ -102,6 +111,7 @@ def _check(machine: Machine) -> None:
     check_teacher(run.teacher, run.port, interface.reward)
     check_population(machine.population, len(machine.learner.vocabulary.actions))
     machine.learner.check(machine.state.learner, run)
+    _check_inverted(machine)
     # While the world is set aside, the port speaks of the teacher's problem and not of the world's trial.
     signals, desk = run.port.signals, run.teacher.desk
     ended, signals.ended = signals.ended, desk.world_ended if desk.aside else signals.ended
