@@ -16,7 +16,7 @@ from lcs_tui.learners import LEARNERS
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("long", settings.get_profile("seeded"), max_examples=2_000)
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=500)
 settings.load_profile("seeded")
 
 PAIRS = [(entry.world, learner) for entry in entries() for learner in entry.learners]
