@@ -9,6 +9,7 @@ import pytest
 
 from lcs_tui import Experiment
 from lcs_tui.cli import main
+from lcs_tui.formats import sheets
 
 PAGE = (Path(__file__).parent.parent / "docs" / "limits.md").read_text(encoding="utf-8")
 LIMITS = dict(re.findall(r"^\|[^|]*\| ([^|]+) \| ([\d,]+(?: [MG]B)?) \|$", PAGE.partition("## When")[0], re.M))
@@ -59,6 +60,11 @@ def grammar(words, prompt="WORD"):
     return world("talk", grammar=f"SENTENCE = WORD WORD\nWORD = {' | '.join(names(words))}\nPROMPT = {prompt}")
 
 
+def table(columns, rows, values):
+    lines = [[f"c{column}" for column in range(columns)], *([f"v{row % values}"] * columns for row in range(rows))]
+    return run("a.csv", "\n".join(map(",".join, lines)))
+
+
 PAST = {
     "Rules in a population": lambda n: f"run door --set population={n}",
     "Population × bits in a rule": lambda n: f"run mux-4108 --set population={n // 4108 + 1}",
@@ -77,7 +83,7 @@ PAST = {
     "Paths in a file": lambda n: run("a.path", "S*F\n\n" * n),
     "Dimensions of a path": lambda n: f"run path-{n}d",
     "Flies in a pond, and wasps": lambda n: run("a.pond", "\n".join(["K" + "f" * n, *["." * (n + 1)] * 5])),
-    "Bits of `mux-N`": lambda n: f"run mux-{n}",
+    "Bits of `mux-N` and the other Boolean worlds": lambda n: f"run parity-{n}",
     "Bits of `match-N`": lambda n: f"run match-{n}",
     "Bits of `invert` and `add-one`": lambda n: world("transform", task="invert", size=n),
     "Bits in a block of `parities`": lambda n: world("parities", block=n),
@@ -102,6 +108,10 @@ PAST = {
     "Values of a sense": lambda n: program(senses={"a": names(n)}),
     "Actions in its list": lambda n: program(actions=names(n)),
     "Steps in a trial": lambda n: program(steps=n),
+    "A table's file": lambda n: f"run {hollow('a.csv', n)}",
+    "Columns, beside the class": lambda n: table(n + 1, 4, 2),
+    "Classes": lambda n: table(2, 3 * n, n),
+    "Bits that the columns need": lambda n: table(n // 40, 250, 50),
     "Combinations": lambda n: f"sweep door --seeds 1 --set population={','.join(map(str, range(1, n + 1)))}",
     "Runs": lambda n: f"sweep door --seeds {n}",
     "Path makers": lambda n: "cross" + " path" * n,
@@ -109,10 +119,18 @@ PAST = {
 }
 
 
-@pytest.mark.parametrize("what", LIMITS | PAST)
+@pytest.mark.parametrize("what", sorted((LIMITS.keys() | PAST.keys()) - {"Cells"}))
 def test_one_past_a_limit_is_refused(what, capsys):
     digits, _, unit = LIMITS[what].replace(",", "").partition(" ")
     limit = int(digits) * {"": 1, "MB": 2**20, "GB": 2**30}[unit]
     assert main(PAST[what](limit + 1).split()) == 2
     (message,) = capsys.readouterr().err.splitlines()
     assert re.search(rf"\b({limit}|{digits} {unit})\b", re.sub(r"(?<=\d),(?=\d)", "", message)), message
+
+
+def test_the_limit_on_cells(monkeypatch, capsys):
+    """Scaled down, for the real file would take 200 MB."""
+    assert LIMITS["Cells"] == f"{sheets.MOST_CELLS:,}"
+    monkeypatch.setattr(sheets, "MOST_CELLS", 99)
+    assert main(table(4, 25, 2).split()) == 2
+    assert "limit of 99 cells" in capsys.readouterr().err

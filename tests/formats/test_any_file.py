@@ -73,6 +73,7 @@ def opens_or_is_refused(*source, **options):
 @cache
 def trained(world, learner):
     """Its rules as text, and the members of its save."""
+    Path("table.csv").write_text(TABLES[0])
     it = Experiment.open(world, learner)
     it.train(cycles=100)
     it.freeze()
@@ -86,7 +87,7 @@ def trained(world, learner):
 def a_pair_for_each_learner_and_kind():
     pairs = [(entry.world, learner) for entry in library.entries() for learner in entry.learners]
     firsts = {key: pair for pair in reversed(pairs) for key in (pair[1], pair[0].split("-")[0])}
-    return st.sampled_from(sorted(set(firsts.values())))
+    return st.sampled_from([("table.csv", "rehearser"), *sorted(set(firsts.values()))])
 
 
 PAIRS = a_pair_for_each_learner_and_kind()
@@ -101,7 +102,7 @@ def test_maps(write, name, edits):
         assert verdict.world or verdict.faults
 
 
-@given(st.sampled_from([*MAPS, "a.toml", "a.lcs", "a.rules"]), st.binary())
+@given(st.sampled_from([*MAPS, "a.toml", "a.csv", "a.lcs", "a.rules"]), st.binary())
 def test_any_bytes(write, name, content):
     path = write(name, content)
     opens_or_is_refused("door", rules=path) if name == "a.rules" else opens_or_is_refused(path)
@@ -123,6 +124,19 @@ def test_any_values_for_a_kind_of_world(write, kind, data):
     keys = {key: st.sampled_from(NUMBERS) | VALUES for key in inspect.signature(KINDS[kind]).parameters}
     table = data.draw(st.fixed_dictionaries({}, optional=keys))
     opens_or_is_refused(write("a.toml", f'kind = "{kind}"\nworld = {toml(table)}'))
+
+
+TABLES = [
+    "size,colour,class\n" + "".join(f"{row * 1.5},{'red' if row % 3 else ''},{'ab'[row > 5]}\n" for row in range(12)),
+    'Title\n\n"x; y";z\r\n1,5;yes\r\n2,5;no\r\n?;yes\r\n4;no\r\n',
+    "0\t1\t1\n1\t1\t0\n0\t0\t0\n1\t0\t1\n",
+]
+
+
+@HALF
+@given(st.sampled_from(TABLES), EDITS, st.sampled_from([None, None, "xcs"]))
+def test_tables(write, text, edits, learner):
+    opens_or_is_refused(write("a.csv", spoil(text, edits)), learner)
 
 
 POPULATIONS = [
@@ -153,6 +167,7 @@ def test_a_name_that_no_file_can_have(name):
 @HALF
 @given(PAIRS, EDITS)
 def test_rule_files(write, pair, edits):
+    write("table.csv", TABLES[0])
     opens_or_is_refused(*pair, rules=write("a.rules", spoil(trained(*pair)[0], edits)))
 
 
@@ -182,10 +197,20 @@ def test_saves_with_any_value_in_their_documents(pair, name, value, data):
 @given(PAIRS, st.sampled_from([-7, -1, 0, 1, 70, 10**6, 2**31 - 1]), st.sampled_from([1, 3, None]), st.data())
 def test_saves_with_any_number_in_their_state(pair, number, how_many, data):
     """Bounds are checked in the tests, so a number that slips through raises IndexError."""
-    members, forged = trained(*pair)[1], io.BytesIO()
+    members = trained(*pair)[1]
     name = data.draw(st.sampled_from([name for name in members if name.startswith("now/")]))
+    opens_or_is_refused(forge(members, name, number, how_many))
+
+
+def test_a_condition_that_cannot_be_written_is_refused():
+    with pytest.raises(InputError, match="damaged"):
+        Experiment.open(forge(trained("poker", "ls1")[1], "now/learner.population.genomes.npy", 10**6, 1))
+
+
+def forge(members, name, number, how_many):
+    forged = io.BytesIO()
     array = np.load(io.BytesIO(members[name]))
     array.flat[:how_many] = np.array(number).astype(array.dtype)
     np.save(forged, array)
     document = json.dumps(json.loads(members["experiment.json"]) | {"engine": "another"})
-    opens_or_is_refused(repack(members | {name: forged.getvalue(), "experiment.json": document}))
+    return repack(members | {name: forged.getvalue(), "experiment.json": document})

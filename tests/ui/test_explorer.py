@@ -276,3 +276,14 @@ async def test_a_command_that_is_refused_says_why(explore):
         await user.sees("Compaction needs the world's score")
         await user.press("y")
         await user.sees("last 100")
+
+
+async def test_a_burst_of_clicks_closes_a_dialog_once(explore):
+    async with explore("door") as user:
+        await user.press("o", "ctrl+p")
+        await user.sees("Theme")
+        for kind in [events.MouseDown, events.MouseUp] * 3:
+            user.app.post_message(kind(None, 0, 44, 0, 0, 1, False, False, False))
+        await user.settle()
+        await user.press("escape", "c")
+        await user.sees("cycle 1")

@@ -24,11 +24,10 @@ from lcs_tui.learners import LEARNERS
 
 WALKS = range(*map(int, os.environ.get("WALKS", "0:0").split(":")))
 WALK = 500
-BURST = 8
+BURSTS = [1, 1, 3, 8, 20]
 PATIENCE = 0.2
 """Seconds after which it presses escape on a job."""
-HUNG = 90
-"""This allows for compiling."""
+HUNG, COMPILING = 15, 120
 
 DOORS = {
     "Picker": ("door", "o"),
@@ -46,6 +45,14 @@ DOORS = {
     "CommandPalette": ("door", "ctrl+p"),
 }
 """For each screen, a world and the keys that lead to it."""
+OWN_WORLDS = {
+    "a.maze": "OOOOO\nO..FO\nOOOOO",
+    "b.path": "S*.\n..*\n..F",
+    "c.csv": "size,colour,class\n" + "".join(f"{row},{'red' * (row % 2)},{'ab'[row > 9]}\n" for row in range(20)),
+    "d.py": "senses, actions = 1, ['a', 'b']\n"
+    "def reset(random): return [random.random() < 0.5]\n"
+    "def step(action): return [0], action == 'a', True",
+}
 SIZES = [(1, 1), (10, 4), (33, 9), (50, 16), (80, 24), (80, 24), (80, 24), (200, 5), (12, 60), (140, 45)]
 KEYS = ["up", "down", "left", "right", "home", "end", "pagedown", "tab", "enter", "space", "backspace", *"0159"]
 TEXTS = [
@@ -87,9 +94,15 @@ def cage(tmp_path, monkeypatch, write):
     monkeypatch.setattr(Path, "open", open_inside)
     monkeypatch.setattr(DirectoryNavigation, "location", location.setter(browse_inside))
     monkeypatch.setenv("HOME", str(tmp_path))
-    write("a.maze", "OOOOO\nO..FO\nOOOOO")
-    write("b.path", "S*.\n..*\n..F")
+    for name, text in OWN_WORLDS.items():
+        write(name, text)
     write("[b]c.lcs", "not a save")
+
+
+def awaiting(coroutine):
+    while frame := getattr(coroutine, "cr_frame", None):
+        yield f"{frame.f_code.co_name}:{frame.f_lineno}"
+        coroutine = coroutine.cr_await
 
 
 class Monkey:
@@ -159,11 +172,14 @@ class Monkey:
     async def wait(self, done, nudge=lambda: None):
         started = nudged = time.monotonic()
         while True:
-            await asyncio.sleep(0.004)
+            await asyncio.sleep(0.01)
             assert self.app.is_running, "it crashed"
             if done():
                 return
-            assert time.monotonic() - started < HUNG, f"it hangs:\n{self.user.screen}"
+            if time.monotonic() - started > (COMPILING if self.engine.busy else HUNG):
+                for task in asyncio.all_tasks():
+                    print(task.get_name(), *awaiting(task.get_coro()))
+                pytest.fail(f"it hangs in {self.app.screen_stack}, with the engine at {self.engine.busy}")
             if time.monotonic() - nudged > PATIENCE:
                 nudged = time.monotonic()
                 nudge()
@@ -176,7 +192,8 @@ class Monkey:
         while (sent := self.sent.total()) < goal:
             if self.engine.running and self.engine.flat_out:
                 self.user.explorer.pause()  # so that the time goes on events
-            while self.sent.total() < sent + self.chance.randint(1, BURST):
+            end = min(sent + self.chance.choice(BURSTS), goal)
+            while self.sent.total() < end:
                 self.act()
             await self.catch_up()
 
@@ -224,7 +241,7 @@ async def test_every_world_and_learner_survives(monkey, fitting):
     others = {learner: world for world, learner in fitting if learner not in dict(pairs).values()}
     assert {*others, *dict(pairs).values()} == set(LEARNERS)
     async with monkey("door", None, 0) as it:
-        for world, learner in [*pairs, *zip(others.values(), others, strict=True)]:
+        for world, learner in [*pairs, *dict.fromkeys(OWN_WORLDS).items(), *zip(others.values(), others, strict=True)]:
             await it.visit(world, learner)
             it.press("c")
             await it.play(6)
@@ -233,10 +250,12 @@ async def test_every_world_and_learner_survives(monkey, fitting):
 if WALKS:
 
     @pytest.mark.parametrize("seed", WALKS)
-    async def test_a_long_walk(monkey, fitting, seed):
+    async def test_a_long_walk(monkey, seed):
         """The worlds take turns, each with the learners that fit it."""
-        world = entries()[seed % len(entries())].world
-        learner = random.Random(seed).choice([learner for each, learner in fitting if each == world])
+        worlds = [*OWN_WORLDS, *(entry.world for entry in entries())]
+        world = worlds[seed % len(worlds)]
+        interface = plan(world).setup.world.interface
+        learner = random.Random(seed).choice([name for name in LEARNERS if not LEARNERS[name].refusal(interface)])
         async with monkey(world, learner, seed) as it:
             await it.play(WALK)
         print(f"walk {seed}, {learner} in {world}: {dict(it.sent)} to {dict(it.screens)}")
