@@ -65,6 +65,11 @@ def table(columns, rows, values):
     return run("a.csv", "\n".join(map(",".join, lines)))
 
 
+def lesson(steps=1, title="a", say="a", do="a"):
+    step = f'[[step]]\nsay = "{say}"\ndo = "{do}"\nuntil.cycle = 1\n'
+    return "tour --check " + file("a.toml", f'title = "{title}"\nworld = "door"\n' + step * steps)
+
+
 PAST = {
     "Rules in a population": lambda n: f"run door --set population={n}",
     "Population × bits in a rule": lambda n: f"run mux-4108 --set population={n // 4108 + 1}",
@@ -112,6 +117,11 @@ PAST = {
     "Columns, beside the class": lambda n: table(n + 1, 4, 2),
     "Classes": lambda n: table(2, 3 * n, n),
     "Bits that the columns need": lambda n: table(n // 40, 250, 50),
+    "A lesson's file": lambda n: f"tour --check {hollow('a.toml', n)}",
+    "Steps in a lesson": lambda n: lesson(steps=n),
+    "Characters in its `title`": lambda n: lesson(title="x" * n),
+    "Characters in a `say`": lambda n: lesson(say="x" * n),
+    "Characters in a `do`": lambda n: lesson(do="x" * n),
     "Combinations": lambda n: f"sweep door --seeds 1 --set population={','.join(map(str, range(1, n + 1)))}",
     "Runs": lambda n: f"sweep door --seeds {n}",
     "Path makers": lambda n: "cross" + " path" * n,

@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from textual import work
+from textual import events, work
 from textual.app import SystemCommand
 from textual.screen import Screen
+from textual.widgets import OptionList
 from textual.worker import WorkerFailed
 
 from lcs_tui.core.errors import InputError
@@ -123,6 +124,12 @@ class ExplorerApp(TypeAhead):
         if self.screen_stack == [self.explorer]:
             self.explorer.hear(str(action).removeprefix("screen."))
         return await super().run_action(action, default_namespace, namespaces)
+
+    async def on_event(self, event: events.Event) -> None:
+        # Textual crashes on paging a list that has no room on the screen.
+        paging = isinstance(event, events.Key) and event.key in ("pageup", "pagedown")
+        if not paging or all(each.scrollable_content_region for each in self.screen.query(OptionList)):
+            await super().on_event(event)
 
     def _handle_exception(self, error: Exception) -> None:
         """A command that is refused or cancelled just ends. Anything else ends the program."""

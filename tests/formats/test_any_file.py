@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from lcs_tui import Experiment, InputError
 from lcs_tui.experiment import autosave
-from lcs_tui.formats import library
+from lcs_tui.formats import library, tours
 from lcs_tui.ui.editor import drafts
 from lcs_tui.ui.editor.sketch import Sketch
 from lcs_tui.ui.snapshot import Scores, View, take_snapshot
@@ -111,6 +111,13 @@ def test_any_bytes(write, name, content):
 @given(st.sampled_from(sorted(library.FOLDER.glob("*.toml"))), EDITS)
 def test_world_files(write, file, edits):
     opens_or_is_refused(write("a.toml", spoil(file.read_text(encoding="utf-8"), edits)))
+
+
+@given(st.sampled_from(sorted(tours.FOLDER.glob("*.toml"))), EDITS)
+def test_lessons(write, file, edits):
+    with one_line():
+        lesson = tours.read_lesson(write("a.toml", spoil(file.read_text(encoding="utf-8"), edits)))
+        assert all(step.say.isprintable() for step in lesson.steps)
 
 
 def toml(value):

@@ -278,6 +278,14 @@ async def test_a_command_that_is_refused_says_why(explore):
         await user.sees("last 100")
 
 
+async def test_a_list_with_no_room_can_be_paged(explore):
+    async with explore("door") as user:
+        await user.pilot.resize_terminal(1, 1)
+        await user.press("l", "pagedown", "escape")
+        await user.pilot.resize_terminal(80, 24)
+        await user.sees("cycle 0")
+
+
 async def test_a_burst_of_clicks_closes_a_dialog_once(explore):
     async with explore("door") as user:
         await user.press("o", "ctrl+p")

@@ -30,7 +30,9 @@ PATIENCE = 0.2
 HUNG, COMPILING = 15, 120
 
 DOORS = {
-    "Picker": ("door", "o"),
+    "Catalogue": ("door", "o"),
+    "Picker": ("door", "U"),
+    "Pointer": ("door", "H"),
     "Prompt": ("mux-6", "ctrl+s"),
     "RuleForm": ("frog", "e"),
     "SettingsForm": ("path", "s"),
@@ -231,6 +233,8 @@ async def test_every_screen_survives(monkey, screen):
             await it.user.press(key)
         await it.wait(lambda: type(it.app.screen).__name__ == screen)
         it.resize(1, 1)
+        await it.catch_up()
+        it.press("down", "pagedown", "pageup")
         await it.catch_up()
         it.resize(80, 24)
         await it.play(25)
