@@ -120,8 +120,8 @@ class Practice(Examiner):
 
     def set_bar(self) -> list[Mark]:
         """The whole population's marks after 4, 16, 64 cases and so on."""
+        self._begin(also_hearing=1 << WON)  # first, for the copy gets new arrays if the population has grown
         clock, patience, bar = self._copy.clock, self._world.patience, list[Mark]()
-        self._begin(also_hearing=1 << WON)
         while clock.trials < self._cases and clock.cycles < patience:
             self._go_on(min(4 ** (len(bar) + 1), self._cases), patience)
             figures = {name: self.figures()[name] for name in self.standard.floors if self._is_game}

@@ -106,3 +106,11 @@ def test_the_command_line_saves_the_compacted_rules(capsys):
     report = json.loads(capsys.readouterr().out)
     assert report["compaction"]["rules_before"] > 8 >= report["rules"] == len(Experiment.open("m.lcs").rules())
     assert report["compaction"]["score_after"] == report["score"] == 1
+
+
+def test_it_ends_after_the_population_has_been_raised():
+    experiment = Experiment.open("mux-6")
+    experiment.train(2_000)
+    experiment.set(population=2 * experiment.settings["population"])
+    result = experiment.compact()
+    assert result.rules_after < result.rules_before
