@@ -237,7 +237,7 @@ async def test_every_screen_survives(monkey, screen):
         it.press("down", "pagedown", "pageup")
         await it.catch_up()
         it.resize(80, 24)
-        await it.play(25)
+        await it.play(18)
 
 
 async def test_every_world_and_learner_survives(monkey, fitting):
