@@ -22,25 +22,39 @@ from numba.extending import intrinsic, overload, overload_method
 
 from lcs_tui.core.driver import LearnerState
 from lcs_tui.core.plug import WorldState
-from lcs_tui.core.pointers import StatePointer, lay_out
+from lcs_tui.core.pointers import StatePointer
 from lcs_tui.core.port import new_port
 from lcs_tui.core.random import Random
 
 # Without reference counts (_nrt) and zero-division checks a cycle runs up to twice as fast.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+NEEDLESS = {
+    "InlineClosureLikes",
+    "MakeFunctionToJitFunction",
+    "WithLifting",
+    "FindLiterallyCalls",
+    "LiteralUnroll",
+    "LiteralPropagationSubPipelinePass",
+    "NopythonRewrites",
+}
+"""numba's passes for what our compiled code never has: inner functions, `with`, literal types, array arithmetic."""
 
 
-class _Fragment(JITCodeLibrary):
-    """Code that only other compiled code calls. It is optimised and turned into machine code once, with its caller."""
-
+class _Library(JITCodeLibrary):
     _final_module: Any
 
     def _optimize_functions(self, module: Any) -> None:
+        """Just enough to keep the code small until the whole program is optimised."""
         module.data_layout = self._codegen._data_layout
-        for function in module.functions:
-            if not function.is_declaration:  # numba sets up its passes for those too
-                passes, builder = self._codegen._function_pass_manager()
-                passes.run(function, builder)
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()
+        passes.run(module, self._codegen._pass_builder())
+
+
+class _Fragment(_Library):
+    """Code that only other compiled code calls. It is optimised and turned into machine code once, with its caller."""
 
     def _optimize_final_module(self) -> None:
         code = self._shared_module = self._final_module
@@ -52,14 +66,15 @@ class _Fragment(JITCodeLibrary):
         self._final_module = llvm.parse_assembly("\n".join(environments))
 
 
-class _Program(JITCodeLibrary):
+class _Program(_Library):
     """Code that Python calls, with all its fragments. Being private, any with a single caller is inlined."""
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = "internal"
-        super()._optimize_final_module()
+        builder = self._codegen._pass_builder()
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 def _compiler_for(kind: type) -> type:
@@ -68,6 +83,12 @@ def _compiler_for(kind: type) -> type:
             library = kind(target.codegen(), kind.__name__)
             library.enable_object_caching()
             super().__init__(typing, target, library, *rest)
+
+        def define_pipelines(self) -> list[Any]:
+            (pipeline,) = super().define_pipelines()
+            pipeline.passes = [each for each in pipeline.passes if each[0].__name__ not in NEEDLESS]
+            pipeline.finalize()
+            return [pipeline]
 
     return Pipeline
 
@@ -120,23 +141,26 @@ def for_python(function: Any, fingerprint: str) -> Any:
     return dispatcher
 
 
+def _plain(argument: Any) -> Any:
+    """Otherwise every different constant, and every width of integer, compiles another copy of a function."""
+    kind = types.unliteral(argument)
+    return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
+
+
 def for_compiled_code(function: Callable[..., Any], fingerprint: str) -> Any:
     """`function` as compiled code calls it."""
     if function.__name__ in INSTRUCTIONS:
         return INSTRUCTIONS[function.__name__]
     dispatcher = _dispatcher(function, fingerprint, INNER)
     template = dispatcher.get_call_template
-    # Otherwise every different constant argument compiles another copy.
     dispatcher.get_call_template = lambda args, kws: template(
-        tuple(map(types.unliteral, args)), {name: types.unliteral(arg) for name, arg in dict(kws).items()}
+        tuple(map(_plain, args)), {name: _plain(arg) for name, arg in dict(kws).items()}
     )
     return dispatcher
 
 
-def pointer_to(state: Any) -> tuple[Any, int]:
-    """The type of a pointer to `state`, and the bytes that it points to."""
-    kind, target = numba.typeof(state), cpu_target.target_context
-    return StatePointer(kind), target.get_abi_sizeof(target.get_value_type(kind))
+def pointer_to(state: Any) -> Any:
+    return StatePointer(numba.typeof(state))
 
 
 def type_of(callee: Any) -> Any:
@@ -154,7 +178,7 @@ def _count_bits(context: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 
-_PORT, _RANDOM = StatePointer(numba.typeof(new_port(1, 1, True, 0))), numba.typeof(Random.new())
+_PORT, _RANDOM = pointer_to(new_port(1, 1, True, 0)), numba.typeof(Random.new())
 _WORLD_ARGUMENTS = (_RANDOM, types.int64), (_PORT,), (_PORT, _RANDOM)
 """Of start, sense and act, in the order of their addresses in a plug."""
 
@@ -211,7 +235,6 @@ def _call_python(_typing: Any, address: Any, first: Any, second: Any) -> Any:
 INSTRUCTIONS = {
     "lowest_bit": intrinsic(_lowest_bit),
     "count_bits": intrinsic(_count_bits),
-    "lay_out": lay_out,
     "store_addresses": intrinsic(_store_addresses),
     "call_start": intrinsic(lambda _, memory, random, case: _call_world(0)),
     "call_sense": intrinsic(lambda _, memory, port: _call_world(1)),

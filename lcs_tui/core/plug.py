@@ -25,15 +25,14 @@ class Pinned:
     """A state that compiled code takes by its address."""
 
     def __init__(self, state: Any, *kept: object) -> None:
-        from lcs_tui.core import jit
+        from lcs_tui.core import jit, pointers
 
         self.state, self._kept = state, kept
         self.code: dict[object, Any] = {}
         """The machine code of each function that it has been given to."""
-        self._numba_type_, size = jit.pointer_to(state)
-        self._memory = np.zeros(size // 8 + 1, np.int64)
+        self._numba_type_ = jit.pointer_to(state)
+        self._memory = np.array(pointers.lay_out(state), np.int64)
         self.address = self._memory.ctypes.data
-        _lay_out(state, self.address)
 
 
 class Plug(NamedTuple):
@@ -64,20 +63,11 @@ def plug_in(state: WorldState) -> Any:
 
 
 @for_any_state
-def _lay_out(state: Any, address: int) -> None:
-    lay_out(state, address)
-
-
-@for_any_state
 def _wire(world: WorldState, addresses: Array) -> None:
     store_addresses(world, addresses)
 
 
 # core.jit supplies the machine code of these.
-
-
-@compiled
-def lay_out(state: Any, address: int) -> None: ...
 
 
 @compiled

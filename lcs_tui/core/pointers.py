@@ -6,10 +6,11 @@ dispatch. A state's arrays never move, so it is laid out in memory once, and `st
 
 from typing import Any
 
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import NativeValue, intrinsic, lower_getattr_generic, models, register_model, unbox
+from numba.extending import NativeValue, lower_getattr_generic, models, register_model, unbox
 
 
 class StatePointer(types.Type):
@@ -63,10 +64,11 @@ def _unbox(pointer: StatePointer, pinned: Any, c: Any) -> Any:
     return NativeValue(c.builder.bitcast(address, c.context.get_value_type(pointer)))
 
 
-@intrinsic
-def lay_out(_typing: Any, state: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        builder.store(args[0], builder.inttoptr(args[1], args[0].type.as_pointer()))
-        return context.get_dummy_value()
-
-    return types.none(state, types.int64), generate
+def lay_out(part: Any) -> list[int]:
+    """The words in which numba expects a state: its fields in order, and a record by its address."""
+    if isinstance(part, tuple):
+        return [word for field in part for word in lay_out(field)]
+    if isinstance(part, np.void):
+        return [np.asarray(part.base).ctypes.data]
+    owners = 0, 0  # for reference counts, which are off
+    return [*owners, part.size, part.itemsize, part.ctypes.data, *part.shape, *part.strides]

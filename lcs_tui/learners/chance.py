@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from lcs_tui.core.driver import Run, WorldState, act, any_legal, sense
+from lcs_tui.core.records import Array
+from lcs_tui.core.state import constant
 
 
 class ChanceState(NamedTuple):
-    unused: int = 0  # numba cannot tell one empty tuple from another
+    unused: Array = constant([])  # numba cannot tell one empty tuple from another
 
     def advance(self, world: WorldState, run: Run) -> int:
         sense(world, run)
