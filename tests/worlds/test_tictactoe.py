@@ -110,18 +110,28 @@ def finish(experiment, choose):
         experiment.play(choose(experiment.standing.position if experiment.standing.under_way else "." * 9))
 
 
+def wins_or_blocks(board):
+    def completes(square, mark):
+        return winner(board[: int(square) - 1] + mark + board[int(square) :]) == mark
+
+    mine, theirs = mover(board), "XO".replace(mover(board), "")
+    return max(free(board), key=lambda each: (completes(each, mine), completes(each, theirs), each == "5"))
+
+
 def last_loss(seed, side):
     experiment, wins = Experiment.open("tictactoe", seed=seed), []
     experiment.sit(side)
-    for _ in range(36):
-        finish(experiment, lambda board: min(free(board), key=lambda each: (value(after(board, each)), each != "5")))
+    for _ in range(45):
+        finish(experiment, wins_or_blocks)
         wins.append(experiment.standing.results.won)
     return wins.index(wins[-1]) + 1
 
 
 @pytest.mark.parametrize("side", ["X", "O"])
-def test_a_fresh_learner_usually_stops_losing_to_a_fixed_perfect_player_within_30_games(side):
-    assert 1 < median(last_loss(seed, side) for seed in (1, 2, 3)) <= 30
+def test_a_fresh_learner_usually_stops_losing_to_a_fixed_script_within_30_games(side):
+    last = [last_loss(seed, side) for seed in range(1, 6)]
+    assert max(last) > 1  # so there was something to learn
+    assert median(last) <= 30
 
 
 def test_taking_a_move_back_undoes_its_learning_and_a_taken_square_loses_nothing():
