@@ -31,7 +31,7 @@ LARGER = {
     "hybrid": "maze-random",
     "zcs": "woods7",
     "qcs": "woods7",
-    "genesys": "santa-fe",
+    "genesys": "john-muir",
     "evolve": "match-48",
     "ls1": "mux-135",
     "network": "mux-135",
@@ -114,7 +114,11 @@ def learners(folder):
 
 def scaling(_folder):
     def microseconds(world, learner, population):
-        experiment = warmed(world, learner, population=population)
+        if learner == "rehearser":  # once it has solved a world it stops searching, so time it before that
+            experiment = Experiment.open(world, learner, seed=SEED, settings={"population": population})
+            experiment.train(cycles=2000)
+        else:
+            experiment = warmed(world, learner, population=population)
         cycles, seconds = experiment.cycles, experiment.seconds
         experiment.train(cycles=cycles)
         return (experiment.seconds - seconds) / cycles * 1e6, len(experiment.rules())
