@@ -65,7 +65,7 @@ def test_every_command_runs(page, write, monkeypatch, capsys):
     monkeypatch.setattr(Setup, "trials", 30)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 1)
     rows = "".join(f"{size},{'ab'[size > 20]}\n" for size in [*range(0, 40, 2), *range(39, 0, -2)])
-    for name in ("iris.csv", "new.csv"):
+    for name in ("iris.csv", "new.csv", "your.csv"):
         write(name, "petal,species\n" + rows)
     for name in ("mine.path", "hers.path"):
         write(name, "S...\n.**F")

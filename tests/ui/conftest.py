@@ -20,7 +20,9 @@ class User:
 
     @property
     def screen(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+        """Its rows, and then each message that is showing, on one line however it wraps."""
+        rows = [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return "\n".join(rows + [str(toast.render()) for toast in self.app.screen.query("Toast") if toast.region])
 
     async def settle(self):
         for _ in range(2):
