@@ -1,9 +1,16 @@
 """The tables of docs/animats.md and docs/genesys.md, on seeds and maps that no default was chosen on."""
 
 import sys
+from contextlib import suppress
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
+
+import numpy as np
 
 from lcs_tui import Experiment
+from lcs_tui.core.errors import InputError
+from lcs_tui.worlds.maze import Maze
 
 SEEDS = range(301, 306)
 MAZES = [
@@ -30,6 +37,35 @@ def mazes() -> None:
         print(f"| `{world}` | `{learner}`{how} | {figures} |", flush=True)
 
 
+def winding_map(seed: int) -> str:
+    """A 12x12 maze without look-alikes, changed a square or two at a time to make its longest route long."""
+    random, grid, best = np.random.default_rng(seed), np.full((12, 12), "O"), 0.0
+    grid[1, 1], grid[2, 2] = "F", "."
+    for _ in range(10_000):
+        tried = grid.copy()
+        for row, column in (random.integers(12, size=2) + random.integers(2, size=(2, 2))) % 12:
+            tried[row, column] = {"O": ".", ".": "O", "F": "F"}[grid[row, column]]
+        with suppress(InputError):
+            maze = Maze("\n".join(map("".join, tried)))
+            worth = maze.distances.max() + 0.15 * len(maze.starts)
+            if maze.interface.situations == len(maze.starts) and worth >= best - random.exponential(0.3):
+                grid, best = tried, worth
+    return "\n".join(map("".join, grid))
+
+
+def winding() -> None:
+    ratios, seconds, routes = [], [], []
+    with TemporaryDirectory() as folder:
+        for seed in range(301, 321):
+            (path := Path(folder, "winding.maze")).write_text(winding_map(seed))
+            run = Experiment.open(path, seed=seed)
+            run.train()
+            ratios.append(run.score() / run.standard.optimum)
+            seconds.append(run.seconds)
+            routes.append(run.world.distances.max())
+    print(f"20 winding mazes, routes of {min(routes)} to {max(routes)}: worst {max(ratios):.2f}, {max(seconds):.2g} s")
+
+
 def trails() -> None:
     print("| World | Ate all 89 | Walks | Most | CPU seconds | Most |\n|---|---|---|---|---|---|")
     for world in ("john-muir", "santa-fe"):
@@ -41,6 +77,6 @@ def trails() -> None:
 
 
 if __name__ == "__main__":
-    for table in (mazes, trails):
-        if table.__name__ in (sys.argv[1:] or ["mazes", "trails"]):
+    for table in (mazes, winding, trails):
+        if table.__name__ in sys.argv[1:] or not sys.argv[1:]:
             table()

@@ -30,7 +30,7 @@ class Interface:
     """Whether rules read better in words than in bits."""
     seats: int = 1
     hidden_state: bool = False
-    """Whether the situation alone can be too little to tell the best action."""
+    """Whether the situation alone can be too little to tell what each action is worth."""
     certain: bool = False
     """Whether an action in a situation always has the same payoff, so that one try tells it."""
     land: int = 0

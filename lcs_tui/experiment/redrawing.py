@@ -1,4 +1,4 @@
-"""A new map in the middle of a run. The learner stays as it is, and the trial under way starts again."""
+"""A new map in the middle of a run. The learner keeps its rules, and the trial under way starts again."""
 
 from lcs_tui.core.errors import InputError
 from lcs_tui.experiment.machine import Machine
@@ -9,10 +9,12 @@ def redraw(machine: Machine, text: str) -> None:
     if machine.clock.phase or machine.waiting:
         raise InputError("the world can be redrawn only between two cycles")
     old, new, settings, run = machine.setup, machine.setup.redrawn(text), machine.settings, machine.run
-    # A limit that suited the old map may make the new one hopeless, so what the user has not set follows the map.
-    settings |= {
-        name: new.defaults[name] for name in new.world.settings.declared() if settings[name] == old.defaults[name]
-    }
+    # Settings that suited the old map may make the new one hopeless, so they follow it unless the user has set them.
+    for part in (new.world, new.learner):
+        names = part.settings.declared().keys() - {*new.fixed, "population"}
+        moved = [name for name in names if new.defaults[name] != old.defaults[name]]
+        if all(settings[name] == old.defaults[name] for name in moved):
+            settings |= {name: new.defaults[name] for name in moved}
     machine.enter(new)
     machine.configure(settings)
     # The driver starts a trial for a run that has not begun.

@@ -130,7 +130,8 @@ class Setup:
                 f"the rules are for {ours.bits} bits and {ours.actions:,} actions, and do not fit this map, "
                 f"with {theirs.bits} bits and {theirs.actions:,} actions; open it as a new world"
             )
-        vars(setup)["learner"] = self.learner  # it holds the user's names for messages
+        # The defaults are those of the new map, but the old learner holds the user's names for messages.
+        vars(setup).update(defaults=setup.defaults, learner=self.learner)
         return setup
 
     def again(self, seed: int, settings: Mapping[str, Value]) -> "Setup":

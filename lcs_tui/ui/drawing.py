@@ -112,13 +112,14 @@ class Drawing(Filing):
                 experiment.draw(text)
             return fits
 
-        setup, settings = await self.ask(lambda experiment: (experiment.setup, experiment.settings))
+        setup, first, settings = await self.ask(lambda run: (run.setup, run.history.start.setup, run.settings))
         if not await self.ask(carry_on, "Redrawing"):
             about = f"Your own {EASELS[kind].name}: W changes it, and V has overlays."
             drawn = replace(mapped_world("drawing", kind, text), about=about)
             await self.begin(lambda: Plan(prepare(drawn, seed=setup.seed)))
         elif afresh:
-            own = {name: value for name, value in settings.items() if value != setup.defaults[name]}
+            usual = {*setup.defaults.items(), *first.defaults.items()}
+            own = {name: value for name, value in settings.items() if (name, value) not in usual}
             spec = setup.spec.redrawn(text)
             await self.begin(lambda: Plan(prepare(spec, setup.learner_name, seed=setup.seed, settings=own)))
 

@@ -107,15 +107,17 @@ class Maze(World):
         self.starts = constant(free[fair_order(np.arange(len(free)))])
         fields = tuple(Field(f"{name} ", dict(sensors.values())) for name in NAMES)
         situations = len(np.unique(self.views[free]))
-        misleads = self._misleads()
+        # Squares that look alike are as good as one only if each move leads equally near to food.
+        prospects = np.column_stack([self.views[free], self.distances[self.moves[free]]])
+        certain = len(np.unique(prospects, axis=0)) == situations
         self.interface = Interface(
             Vocabulary(fields, NAMES),
             REWARD,
             True,
             situations,
             in_words=False,
-            hidden_state=misleads,
-            certain=not misleads,
+            hidden_state=not certain,
+            certain=certain,
         )
         self.trials = min(max(3_000, 150 * situations), 20_000)
         self.speed = 200 if situations <= 16 else 1_000
@@ -140,7 +142,7 @@ class Maze(World):
 
     @cached_property
     def _optimum(self) -> tuple[float, str]:
-        if self.interface.hidden_state:
+        if self._misleads():
             beliefs = Beliefs(self.moves.tolist(), self.views[:, 0].tolist(), self.distances.tolist())
             if best := beliefs.best_mean(self.starts.tolist()):
                 return best, "the best that a perfect memory allows"

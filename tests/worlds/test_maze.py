@@ -50,7 +50,7 @@ def best_within(maze, squares, steps):
 
 
 def test_the_optimum_with_memory_is_that_of_a_search_through_every_plan():
-    mazes = [maze for seed in range(60) if (maze := Maze(dig(seed, 9, 30, True))).interface.hidden_state][:4]
+    mazes = [maze for seed in range(60) if (maze := Maze(dig(seed, 9, 30, True)))._misleads()][:4]
     assert len(mazes) == 4
     for maze in mazes:
         assert maze.standard({}).optimum == best_within(maze, maze.starts, 10) / len(maze.starts)
@@ -82,6 +82,17 @@ def test_a_file_can_shape_a_random_maze_and_fix_its_seed(write):
 @pytest.mark.parametrize("maze", ["maze5", "maze6", "woods14", "maze-random"])
 def test_xcs_solves_the_longer_mazes(maze):
     assert Experiment.open(maze, seed=301).train(until_solved=True)
+
+
+def test_xcs_keeps_a_long_winding_route(write):
+    rows = (
+        "O.OOOOO.O... OFO...O.O.OO O.O.O...O... .OO.O.OOOOOO OOO.OOO..O.O O.OO......O. "
+        "O..OO..O.OO. O.O.OOOOOO.O .OOO...O...O O..O...OO..O .O.OOOO.OO.O OOO..O..O..O"
+    )
+    experiment = Experiment.open(write("long.maze", rows.replace(" ", "\n")), seed=51)
+    experiment.train()
+    assert experiment.world.distances.max() > 30
+    assert experiment.solved()
 
 
 def test_the_map_wraps(write):

@@ -83,10 +83,14 @@ class Xcs(XcsNarrator):
                 "tolerance": world.reward / 10_000,
             }
             if world.certain:
-                # A child that is right once has full fitness at this rate, so mutation is rarer still.
-                sure: dict[str, Value] = {"learning_rate": 1.0, "error_first": True, "review": True}
-                sure |= {"exploration": 0.9, "settling": 4 * world.situations * world.actions}
-                return values | sure | {"mutation": 0.0005, "action_mutation": 0.0}
+                # One overgeneral child anywhere on a long route breaks it. For a user who turns breeding on,
+                # mutation is rarer still, since a child that is right once has full fitness at this rate.
+                values |= {"breeding": False, "mutation": 0.0005, "action_mutation": 0.0}
+                values |= {"learning_rate": 1.0, "error_first": True, "review": True}
+                return values | {"exploration": 0.9, "settling": 4 * world.situations * world.actions}
+            if world.hidden_state:
+                # Situations that look alike pay differently, so only a long average is steady.
+                return values | {"breeding": False, "learning_rate": 0.1, "averaging": True}
             if world.seats == 1:
                 return values
             # An untried move counts as a little worse than a draw, so that it keeps to a line that holds.
