@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textual import events, work
 from textual.app import SystemCommand
+from textual.css.query import NoMatches
 from textual.screen import Screen
 from textual.widgets import OptionList
 from textual.worker import WorkerFailed
@@ -89,6 +90,11 @@ class Explorer(Touring, Compacting, Comparing, Crossing, Playing, Racing, Editin
         self.app.push_screen(Help(self.snapshot))
 
 
+def _is_from_closed_palette(error: BaseException) -> bool:
+    """Textual's palette goes on filling its list for a moment after it has closed."""
+    return isinstance(error, NoMatches) and "CommandList" in str(error)
+
+
 class ExplorerApp(TypeAhead):
     CSS_PATH = "explorer.tcss"
     TITLE = "lcs"
@@ -136,7 +142,7 @@ class ExplorerApp(TypeAhead):
         cause = error.error if isinstance(error, WorkerFailed) else error
         if cause is not error and isinstance(cause, InputError):
             self.explorer.tell(str(cause), wrong=True)
-        elif cause is error or not isinstance(cause, Cancelled):
+        elif cause is error or not (isinstance(cause, Cancelled) or _is_from_closed_palette(cause)):
             self.error = self.error or cause
             super()._handle_exception(error)
 
