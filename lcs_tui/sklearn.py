@@ -56,12 +56,17 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _frame(self, X: Any, fitting: bool) -> pd.DataFrame:
-        """Named columns are matched by name, and others by place."""
+        """Columns are matched by name, by label if they have those of training, and else by place."""
         named = isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns)
         if named and (fitting or hasattr(self, "feature_names_in_")):
             if fitting and X.columns.is_unique:
                 validate_data(self, X, skip_check_array=True)
             return X.set_axis([tidy(name) for name in X.columns], axis=1)
+        labels = list(X.columns) if isinstance(X, pd.DataFrame) and X.columns.is_unique else []
+        if fitting:
+            self._labels = labels
+        elif labels and set(labels) == set(self._labels):
+            X = X[self._labels]
         cells = validate_data(self, X, reset=fitting, dtype=None, ensure_all_finite=False)
         names = getattr(self, "feature_names_in_", [f"x{place}" for place in range(cells.shape[1])])
         frame = pd.DataFrame(cells, columns=[tidy(name) for name in names], copy=False)

@@ -42,3 +42,14 @@ def test_a_frame_is_matched_by_name_and_its_model_pickles_and_opens():
     model.save("iris.lcs")
     assert Experiment.open("iris.lcs").predict(rows) == answers
     assert model.importance().columns[0].name.startswith("petal")
+
+
+def test_columns_labelled_with_numbers_are_matched_by_label():
+    rows, classes = load_iris(return_X_y=True)
+    model = RuleClassifier(trials=500).fit(pd.DataFrame(rows), classes)
+    assert (model.predict(pd.DataFrame(rows)[[3, 2, 1, 0]]) == model.predict(rows)).all()
+
+
+def test_a_categorical_column_of_numbers_is_not_cut():
+    rows = pd.DataFrame({"ward": pd.Categorical([3, 7, 12, 40] * 10)})
+    assert any("ward = 7" in rule for rule in RuleClassifier(trials=500).fit(rows, rows["ward"] == 7).rules_)

@@ -12,9 +12,16 @@ from lcs_tui.core.errors import InputError, place
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.formats.sheets import HEAD, SEPARATORS, Layout, by_place, find_name, read_rows, split
 from lcs_tui.formats.tabulating import find_columns
+from lcs_tui.worlds.table.columns import Number
 from lcs_tui.worlds.table.world import Table
 
 BATCH, TITLE_LINES = 20_000, 20
+
+
+def _layout(table: Table, separator: str, names: list[str], skipped: int) -> Layout:
+    columns = zip(find_columns(table.columns, names), table.columns, strict=True)
+    thousands = {at: column.thousands for at, column in columns if isinstance(column, Number) and column.thousands}
+    return Layout(separator, names, skipped, thousands)
 
 
 def _find_header(table: Table, lines: Iterator[str]) -> tuple[Layout, list[str]] | None:
@@ -32,14 +39,12 @@ def _find_header(table: Table, lines: Iterator[str]) -> tuple[Layout, list[str]]
         cells = rows.get(separator, [])
         names = [name or spare for name, spare in zip(cells, by_place(len(cells)), strict=True)]
         if found.get(separator) and (separator != " " or found[separator] == len(wanted[:20])):
-            find_columns(table.columns, names)
-            return Layout(separator, names, number), []
+            return _layout(table, separator, names, number), []
         if unnamed.issuperset(wanted):
             separator = separator if len(cells) > 1 or len(wanted) == 1 else " "
             # The class may be left off the end, or not.
             width = max(len(rows.get(separator, [])), 1)
-            find_columns(table.columns, by_place(width))
-            return Layout(separator, by_place(width), number - 1), [line]
+            return _layout(table, separator, by_place(width), number - 1), [line]
         first = first or names
     if first:
         with place("no line is a header"):

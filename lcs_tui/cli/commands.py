@@ -4,6 +4,8 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,11 +35,15 @@ class Commands(click.Group):
         return super().parse_args(ctx, args if named else ["open", *args])
 
 
-def experiment_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def experiment_options(command: Callable[..., Any], lists: bool = False) -> Callable[..., Any]:
     for option in reversed(
         [
-            click.option("--learner", metavar="NAME", help="The learner; `lcs list` names each world's."),
-            click.option("--preset", metavar="NAME", help="A named group of settings, such as textbook."),
+            click.option(
+                "--learner", multiple=lists, metavar="NAME", help="The learner; `lcs list` names each world's."
+            ),
+            click.option(
+                "--preset", multiple=lists, metavar="NAME", help="A named group of settings, such as textbook."
+            ),
             click.option("--seed", type=int, metavar="N", help="The same seed gives the same run.  [default: 1]"),
             click.option(
                 "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting; repeatable."
@@ -167,8 +173,9 @@ def run(
     """Train without the screen, and report the score."""
     from lcs_tui.cli.headless import Job
 
-    job = Job(trials, until_solved, save, curve, as_json, trace, teacher, compact)
-    return job.run(make_plan(source, **options), source)
+    job = Job(trials, until_solved, save, curve, as_json, trace, teacher, compact, sys.stdout)
+    with redirect_stdout(sys.stderr if as_json and not teacher else sys.stdout):  # a user's world may print
+        return job.run(make_plan(source, **options), source)
 
 
 @lcs.command()
@@ -182,7 +189,7 @@ def check(source: str) -> None:
 
 @lcs.command()
 @click.argument("source")
-@experiment_options
+@partial(experiment_options, lists=True)
 @click.option("--seeds", type=int, default=10, show_default=True, metavar="N", help="That many, from --seed up.")
 @click.option("--trials", type=int, metavar="N", help="The length of each run.")
 @click.option("--until-solved", is_flag=True, help="Stop each run once it is solved; --trials is the cap.")
@@ -193,8 +200,8 @@ def check(source: str) -> None:
 @click.option("--explore", is_flag=True, help="Then show it in the explorer, where any run can be opened.")
 def sweep(
     source: str,
-    learner: str | None,
-    preset: str | None,
+    learner: tuple[str, ...],
+    preset: tuple[str, ...],
     settings: tuple[str, ...],
     seed: int | None,
     seeds: int,
@@ -208,7 +215,7 @@ def sweep(
     from lcs_tui.cli.sweeping import run_sweep
     from lcs_tui.experiment.sweeps.grid import split_choices
 
-    learners, presets = ((names or "").replace(",", " ").split() for names in (learner, preset))
+    learners, presets = (" ".join(names).replace(",", " ").split() for names in (learner, preset))
     first = 1 if seed is None else seed
     options |= {"learners": learners, "presets": presets, "settings": split_choices(settings)}
     results = run_sweep(source, seeds=range(first, first + seeds), **options)

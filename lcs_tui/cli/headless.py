@@ -7,7 +7,7 @@ import time
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -17,7 +17,7 @@ from lcs_tui.cli.signals import catching_signals, handling
 from lcs_tui.core.errors import InputError, WorldError
 from lcs_tui.core.views import count, figure
 from lcs_tui.experiment.autosave import Autosave
-from lcs_tui.experiment.curve import next_point
+from lcs_tui.experiment.curve import Point, next_point
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.machine import FOR_EVER
 from lcs_tui.experiment.opening import Plan
@@ -25,6 +25,7 @@ from lcs_tui.formats.files import check_writable, write_text
 from lcs_tui.formats.saves import check_replaceable
 
 QUIET_FOR = 0.2
+CURVE_START = ",".join(Point._fields[:2]).encode()
 
 
 def _status(text: str) -> None:
@@ -36,6 +37,14 @@ def _compacting(caught: list[int], share: float) -> None:
     _status(f"compacting · {share:.0%}")
     if caught:
         raise click.Abort
+
+
+def _check_curve(path: Path) -> None:
+    """A curve is a CSV file, and so is the user's data."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(CURVE_START)) not in (b"", CURVE_START):
+                raise InputError(f"{path}: this is not a curve, and writing one would destroy it; choose another name")
 
 
 def _summary(report: dict[str, Any], standard: str, frozen: bool, about: str) -> str:
@@ -64,6 +73,7 @@ class Job:
     trace: bool
     teacher: bool
     compact: bool
+    output: TextIO
 
     def run(self, plan: Plan, source: str) -> int:
         if self.teacher and self.trace:
@@ -84,9 +94,11 @@ class Job:
                 raise InputError(f"{path}: writing it would destroy the file being opened")
         if self.save:
             check_replaceable(self.save)
+        if self.curve:
+            _check_curve(self.curve)
         if len({path.resolve() for path in outputs}) < len(outputs):
             raise InputError("--save and --curve name the same file")
-        _status("starting the engine (the first time, compiling takes up to half a minute)")
+        _status("starting the engine (the first time, compiling takes about ten seconds)")
         # There is nothing to lose yet, and numba takes an interrupted import badly.
         try:
             with handling([signal.SIGINT], signal.SIG_DFL):
@@ -124,7 +136,8 @@ class Job:
         click.echo(
             json.dumps(report)
             if self.as_json
-            else _summary(report, standard, bool(experiment.machine.clock.frozen), experiment.world.about)
+            else _summary(report, standard, bool(experiment.machine.clock.frozen), experiment.world.about),
+            self.output,
         )
         if compaction and not self.as_json:
             click.echo(compaction)

@@ -68,6 +68,11 @@ class Vocabulary:
     remarks: ClassVar[tuple[str, ...]] = ()
     """What a teacher can say of an answer, where its bits are not on show to be marked."""
 
+    @property
+    def edition(self) -> str:
+        """A checksum of what the bits mean, where that depends on data."""
+        return ""
+
     @cached_property
     def _spans(self) -> list[tuple[slice, Field]]:
         spans, start = [], 0

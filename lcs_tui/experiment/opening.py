@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
-from lcs_tui.core.errors import InputError
+from lcs_tui.core.errors import InputError, place
 from lcs_tui.core.population import living
 from lcs_tui.core.settings import Value, parse_settings
+from lcs_tui.core.world import World
 from lcs_tui.experiment.machine import Machine
 from lcs_tui.experiment.setup import Setup, prepare
 from lcs_tui.experiment.storage import Loaded, load
@@ -38,14 +39,13 @@ def rules_text(machine: Machine) -> str:
     return write_rules(learner, (learner.read(population, slot) for slot in living(population).tolist()), heading)
 
 
-def _inherit(donor: FileName, spec: WorldSpec, learner: str | None) -> tuple[str, tuple[str, dict[str, Value]]]:
-    machine = load(Path(donor)).machines["now"]
+def _inherit(machine: Machine, spec: WorldSpec, learner: str | None) -> tuple[str, tuple[str, dict[str, Value]]]:
     name, theirs, ours = machine.setup.learner_name, machine.setup.world.interface, spec.world.interface
     if learner not in (None, name):
-        raise InputError(f"{donor}: its learner is {name}, not {learner}")
+        raise InputError(f"its learner is {name}, not {learner}")
     if not machine.setup.fits(spec.world):
         raise InputError(
-            f"{donor}: its rules are for {machine.setup.spec.name}, "
+            f"its rules are for {machine.setup.spec.name}, "
             f"with {theirs.bits} bits and {theirs.actions} actions, "
             f"and do not fit {spec.name}, with {ours.bits} bits and {ours.actions} actions"
         )
@@ -53,7 +53,7 @@ def _inherit(donor: FileName, spec: WorldSpec, learner: str | None) -> tuple[str
     return name, (rules_text(machine), machine.learner.settings.values(machine.state.learner.settings) | meanings)
 
 
-def _find(source: str, kind: str | None, target: str | None, rules: FileName | None) -> WorldSpec:
+def _find(source: str, kind: str | None, target: str | None, rules: FileName | None, like: World | None) -> WorldSpec:
     match identify(source, kind, target):
         case "python":
             return open_program(source)
@@ -61,7 +61,7 @@ def _find(source: str, kind: str | None, target: str | None, rules: FileName | N
             return open_population(source)
     # A table is also cut where the rules compare its numbers. A pipe can be read only once, and that is later.
     text = read_text(Path(rules)) if rules is not None and os.path.isfile(rules) else ""  # noqa: PTH113
-    return find_world(source, kind, target, text)
+    return find_world(source, kind, target, text, like)
 
 
 def plan(
@@ -84,11 +84,13 @@ def plan(
             raise InputError(f"{rules}: this is a save; --from takes its rules")
         if world is not None:
             raise InputError(f"--world gives a save its Python world, and {source} is not a save")
-        spec, inherited = _find(source, kind, target, rules), None
-        if donor is not None:
-            if rules is not None:
-                raise InputError("--from and --rules both give the starting rules; use one")
-            learner, inherited = _inherit(donor, spec, learner)
+        if donor is not None and rules is not None:
+            raise InputError("--from and --rules both give the starting rules; use one")
+        trained = None if donor is None else load(Path(donor)).machines["now"]
+        spec, inherited = _find(source, kind, target, rules, trained.setup.world if trained else None), None
+        if trained:
+            with place(donor):
+                learner, inherited = _inherit(trained, spec, learner)
         seed = 1 if seed is None else seed
         return Plan(
             prepare(

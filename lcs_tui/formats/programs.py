@@ -51,12 +51,25 @@ def _run(source: Source) -> Any:
     return gym.Gym(world) if hasattr(world, "action_space") else world
 
 
+def _neighbours(path: Path, text: str) -> str:
+    """The text of the modules beside it that it names, and of those that they name, for they are part of the world."""
+    folder, texts, seen = path.resolve().parent, [text], {path.stem}
+    for each in texts:
+        for name in re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:import|from) .*", each))):
+            if name not in seen:
+                seen.add(name)
+                files = sorted([*folder.glob(f"{name}.py"), *folder.glob(f"{name}/*.py")])
+                texts += [file.read_text(encoding="utf-8", errors="replace") for file in files]
+    return "".join(texts[1:])
+
+
 def _load(name: str) -> Program:
     if name.startswith(gym.PREFIX):
         source = Source(name)
         return Program(source.call(gym.make, name), source)
     source = Source(name, read_text(Path(name), LARGEST_MAP))
-    return Program(source.call(_run, source), source)
+    world = source.call(_run, source)
+    return Program(world, source._replace(neighbours=_neighbours(Path(name), source.text)))
 
 
 def _advice(outline: Outline) -> dict[str, dict[str, Any]]:
@@ -72,7 +85,9 @@ def _advice(outline: Outline) -> dict[str, dict[str, Any]]:
         # A hopeful start gets each rule tried, so trials need not be cut short by exploring.
         hope = min(max(float(f"{outline.best_payoff:.3g}"), -1e9), 1e9)
         settings |= {"discount": DISCOUNT, "initial_prediction": hope, "exploration": 0.05, "averaging": True}
-    return {"xcs": {"settings": settings}}
+    # Rewards of 9 and 10, or of -1 and 0, are told apart as well as those of 0 and 1.
+    enough = min(max(round((outline.best_payoff + outline.chance) / 2 / outline.reward, 6), -1), 1)
+    return {"xcs": {"settings": settings}, "rehearser": {"settings": {"enough": enough}}}
 
 
 def _connected(spec: WorldSpec, program: Program) -> WorldSpec:

@@ -12,6 +12,7 @@ from lcs_tui.formats.populations import ARROW, adopt, check_length, read_populat
 _NUMBER = re.compile(r"(?<!\S)(\w+)\s*=\s*(\S*)|(?<!\S)protected\b", re.I)
 _NAME = re.compile(r'message\s+"?([^\s"=]+)"?\s*=(.*)', re.I)
 _RECORD = re.compile(r"(.*)\(([\d,]+) of ([\d,]+)\)")
+_EDITION = re.compile(r"^// bits of table (\w+)", re.M)
 LONGEST_LINE = 100_000
 
 
@@ -75,6 +76,8 @@ def _is_title(text: str) -> bool:
 def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
     if tool := tool_of(text):
         return adopt(learner, read_population(text, tool))
+    if (edition := _EDITION.search(text)) and edition[1] != learner.interface.vocabulary.edition:
+        raise InputError("it has rules in bits, which mean something else with these columns; use --from with its save")
     lines = [(number, line.partition("//")[0].strip()) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line.strip(",;\t ")]
     check_length(len(lines))
@@ -101,6 +104,8 @@ def read_rules(learner: Learner, text: str) -> list[RuleSpec]:
 
 
 def write_rules(learner: Learner, rules: Iterable[RuleSpec], heading: str) -> str:
-    words = learner.interface.in_words
+    words, edition, rules = learner.interface.in_words, learner.interface.vocabulary.edition, list(rules)
     lines = [f"// {heading}", *(f"message {name} = {bits}" for name, bits in learner.names.items())]
+    if edition and not all(in_words(learner, rule) for rule in rules):
+        lines.append(f"// bits of table {edition}")
     return "\n".join([*lines, *(write_rule(learner, rule, words) for rule in rules)]) + "\n"

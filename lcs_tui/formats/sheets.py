@@ -4,7 +4,8 @@ import csv
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -25,6 +26,8 @@ _NUMERAL = re.compile(r"[-+−]?[€$£]?\s?[.,]?\d[\d.,\s']*(e[-+]?\d+)?\s?[%�
 _DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*\d,\d+(e[-+]?\d+)?", re.I)
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"
 _GROUPED_BY_DOTS = r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"
+_THOUSANDS = {mark: rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+" for mark in ".,"}
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.I)
 
 
 class Layout(NamedTuple):
@@ -32,6 +35,8 @@ class Layout(NamedTuple):
     names: list[str]
     skipped: int
     """The lines before the first row."""
+    thousands: Mapping[int, str] = {}
+    """The columns in which 5.569 or 5,569 is a whole number, each with its mark."""
 
 
 def split(lines: Iterable[str], separator: str) -> list[tuple[int, list[str]]]:
@@ -51,13 +56,19 @@ def by_place(columns: int) -> list[str]:
 
 def _is_header(first: list[str], others: list[list[str]]) -> bool:
     """Unless its cells are like those below them: numbers above numbers, and words that come again."""
+    others = [row for row in others if row != first]  # where files were joined, a header comes again
     if not others or first == [str(place) for place in range(len(first))]:
+        return True
+    years = [int(cell) for cell in first if re.fullmatch(r"(19|20)\d\d", cell)]
+    if len(years) > 2 and len({*np.diff(years)}) == 1 and years[0] < years[1]:
         return True
     alike = []
     for place, cell in enumerate(first):
         below = [row[place] for row in others if place < len(row) and row[place].casefold() not in MISSING]
         if cell.casefold() in MISSING or not below:
             continue
+        if cell.casefold() in PLAIN_NAMES and cell not in below:
+            return True
         if all(_NUMERAL.fullmatch(each) for each in below) and not _NUMERAL.fullmatch(cell):
             return True
         alike.append(bool(_NUMERAL.fullmatch(cell)) or cell in below)
@@ -70,6 +81,29 @@ def _widths(rows: list[tuple[int, list[str]]]) -> tuple[int, float]:
     return width, times / max(len(rows), 1)
 
 
+def _first_row(rows: list[list[str]]) -> int:
+    """Below any title, which fills far fewer cells than the header, and notes such as `Date;2024`, which stop short."""
+    filled = [sum(map(bool, cells)) for cells in rows[:20]]
+    start = next(at for at, cells in enumerate(filled) if 2 * cells > max(filled))
+    full = filled.index(max(filled))
+    stop_short = not any(any(cells[max(filled) - 1 :]) for cells in rows[start:full])
+    in_words = not any(map(_NUMERAL.fullmatch, rows[full]))
+    return full if stop_short and in_words and rows[full + 1 :] and _is_header(rows[full], rows[full + 1 :]) else start
+
+
+def _thousands(rows: list[list[str]]) -> dict[int, str]:
+    """A spreadsheet shows 5.560 beside 870 only if both are whole: else it would write 5.56, or 870.000."""
+    found = {}
+    for place, cells in enumerate(zip_longest(*rows, fillvalue="")):
+        for mark, grouped in _THOUSANDS.items():
+            marked = [cell for cell in cells if mark in cell and _NUMERAL.fullmatch(cell)]
+            if marked and all(re.fullmatch(grouped, cell) for cell in marked):
+                hundreds = any(len(cell) == 3 and cell.isdecimal() for cell in cells)
+                if any(cell.count(mark) > 1 or (hundreds and cell.endswith("0")) for cell in marked):
+                    found[place] = mark
+    return found
+
+
 def find_layout(head: list[str]) -> Layout:
     splits = {separator: split(head, separator) for separator in SEPARATORS}
     fits = {separator: _widths(rows) for separator, rows in splits.items()}
@@ -77,18 +111,19 @@ def find_layout(head: list[str]) -> Layout:
     rows, (width, _) = splits[separator], fits[separator]
     if not rows:
         raise InputError("the table has no rows")
-    # A title fills far fewer cells than the header under it.
-    filled = [sum(map(bool, cells)) for _, cells in rows[:20]]
-    start = next((at for at, cells in enumerate(filled) if 2 * cells > max(filled)), 0)
+    start = _first_row([cells for _, cells in rows])
     (line, first), others = rows[start], [cells for _, cells in rows[start + 1 :]]
     names = by_place(max(width, len(first)))
     if not _is_header(first, others):
-        return Layout(separator, names, rows[start - 1][0] if start else 0)
+        return Layout(separator, names, rows[start - 1][0] if start else 0, _thousands([first, *others]))
     if others and any(others[0][len(first) :]) and width == len(first) + 1:
         first = ["", *first]  # R leaves out the heading of its row names
-    return Layout(
-        separator, [name or unnamed for name, unnamed in zip(first + [""] * width, names, strict=False)], line
-    )
+    names = [name or unnamed for name, unnamed in zip(first + [""] * width, names, strict=False)]
+    return Layout(separator, names, line, _thousands([cells[: len(names)] for cells in others]))
+
+
+def _with_comma(number: float) -> str:
+    return str(number).replace(".", ",")
 
 
 def read_rows(file: IO[str], layout: Layout, head: Sequence[str], target: int | None = None) -> pd.DataFrame:
@@ -97,8 +132,15 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], target: int | 
     The `target` column stays text, and keeps any dash, which may be a class.
     """
     missing = {form(word) for word in (*MISSING, "NaN") for form in (str, str.upper)}
-    commas = [cell for _, row in split(head, layout.separator) for cell in row if _DECIMAL_COMMA.fullmatch(cell)]
-    european = any(layout.separator == ";" or not re.fullmatch(_GROUPED, cell) for cell in commas)
+    commas = (
+        cell
+        for _, row in split(head, layout.separator)
+        for place, cell in enumerate(row)
+        if place not in layout.thousands and _DECIMAL_COMMA.fullmatch(cell)
+    )
+    european = layout.separator != "," and any(
+        layout.separator == ";" or not re.fullmatch(_GROUPED, cell) for cell in commas
+    )
     by_column = dict.fromkeys(range(len(layout.names)), missing) | {target: missing - {"-"}}
     for _ in range(layout.skipped):  # pandas would skip as many rows, and a row can take several lines
         file.readline()
@@ -111,8 +153,8 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], target: int | 
                 sep=r"\s+" if layout.separator == " " else layout.separator,
                 names=range(len(layout.names)),
                 index_col=False,
-                dtype=None if target is None else {target: object},
-                decimal="," if european and layout.separator != "," else ".",
+                dtype={place: object for place in (*layout.thousands, target) if place is not None},
+                decimal="," if european else ".",
                 na_values=missing if target is None else by_column,
                 keep_default_na=False,
                 skipinitialspace=True,
@@ -125,7 +167,16 @@ def read_rows(file: IO[str], layout: Layout, head: Sequence[str], target: int | 
             width, line, cells = map(int, ragged.groups())
             raise InputError(f"line {layout.skipped + line} has {cells} cells, and the header has {width}") from None
         raise InputError("a quotation mark is never closed" if "EOF" in str(error) else str(error)) from None
-    frame.attrs["european"] = european and layout.separator != ","
+    for place, mark in layout.thousands.items():
+        grouped = frame[place].str.strip().str.fullmatch(_THOUSANDS[mark], na=False)
+        frame[place] = frame[place].mask(grouped, frame[place].str.replace(mark, ""))
+    for place in frame.columns[(frame.dtypes == "object") & european]:
+        # pandas reads a long file in parts, and has made numbers of those parts of this column that hold no word.
+        frame[place] = frame[place].map(lambda cell: _with_comma(cell) if isinstance(cell, float) else cell, "ignore")
+    frame.attrs |= {
+        "european": european,
+        "thousands": {layout.names[at]: mark for at, mark in layout.thousands.items()},
+    }
     return frame
 
 
@@ -152,8 +203,22 @@ def _find_target(names: list[str], target: str | None, last: int) -> int:
     raise unknown("column", target, names)
 
 
+def _are_data(frame: pd.DataFrame, names: list[str], target: int) -> pd.Series:
+    """Not an empty row, the header again where files were joined, or a row of totals at the end."""
+    known = frame.notna()
+    known[target] &= frame[target] != "-"
+    kept = known.any(axis=1)
+    again = frame[frame[target] == names[target]]
+    kept[again.index[(again == names).mean(axis=1) > 0.5]] = False
+    for row, cells in frame.loc[kept.index[kept][-3:]].iterrows():
+        place = cells.first_valid_index()
+        if _TOTAL.fullmatch(tidy(cells[place])) and (frame[place] == cells[place]).sum() == 1:
+            kept[row] = False
+    return kept
+
+
 def read_sheet(path: Path, target: str | None) -> tuple[pd.DataFrame, int]:
-    """The table without its empty rows, and the place of its class."""
+    """The table's rows of data, and the place of its class."""
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"the file is larger than the limit of {LARGEST_FILE // 2**30} GB")
     try:
@@ -172,10 +237,12 @@ def read_sheet(path: Path, target: str | None) -> tuple[pd.DataFrame, int]:
         raise InputError("this is not UTF-8 text; save it as UTF-8") from None
     if frame.size > MOST_CELLS:
         raise InputError(f"the table has more than the limit of {MOST_CELLS:,} cells")
-    known = frame.notna()
-    known[place] &= frame[place] != "-"
-    frame.columns, filled = layout.names, known.any(axis=1)
-    return frame if filled.all() else frame[filled], place
+    kept = _are_data(frame, layout.names, place)
+    frame.columns, name = layout.names, layout.names[place]
+    frame = frame if kept.all() else frame[kept]
+    if target is None and name.casefold() not in PLAIN_NAMES and frame.iloc[:, place].isna().mean() > 0.5:
+        raise InputError(f"the last column, {quote(name)}, is mostly empty; name the class with --target")
+    return frame, place
 
 
 def spellings(cells: pd.Series, missing: frozenset[str] = MISSING) -> tuple[Array, list[str]]:
@@ -191,6 +258,7 @@ def numbers(cells: pd.Series) -> tuple[Array, dict[str, int]]:
         return cells.to_numpy(float, na_value=np.nan), {}
     places, texts = spellings(cells)
     plain = pd.Series(texts, dtype=object).str.normalize("NFKC")
+    plain = plain.str.replace(r'^="(.*)"$', r"\1", regex=True)  # as exports keep a spreadsheet from rounding
     plain = plain.str.replace(r"^\((.*\d.*)\)$|^(.*\d)-$", r"-\1\2", regex=True)  # as accountants write a minus
     plain = plain.str.replace(r"[€$£] ?(?=[-\d.,])| ?[%€$£]$|(?<=\d)[ '](?=\d{3}\b)", "", regex=True)
     plain = plain.str.replace("−", "-")

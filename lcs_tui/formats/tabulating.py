@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,11 @@ import pandas as pd
 
 from lcs_tui.core.errors import InputError, quote
 from lcs_tui.core.records import Array
+from lcs_tui.core.world import World
 from lcs_tui.formats.cuts import find_cuts
 from lcs_tui.formats.sheets import find_name, numbers, read_sheet, spellings
 from lcs_tui.worlds.table.columns import MISSING, Category, Column, Number, key, number_text, situations, spoken, tidy
-from lcs_tui.worlds.table.world import MOST_BITS, MOST_CLASSES, to_text
+from lcs_tui.worlds.table.world import MOST_BITS, MOST_CLASSES, Table, to_text
 
 HELD_OUT = 0.25
 MOST_COLUMNS, MOST_LABELS, MOST_STRAYS, MOST_NAMED = 5_000, 60, 20, 200
@@ -92,11 +93,20 @@ def _is_id(name: str, cells: pd.Series, values: Array | None) -> bool:
 
 
 def _as_numbers(cells: pd.Series) -> tuple[Array | None, list[str]]:
-    """None unless it is a column of numbers, with at most a few words among many."""
-    values, words = numbers(cells)
-    known = values[~np.isnan(values)]
-    if words and (len(words) > MOST_STRAYS or sum(words.values()) > len(known) / 9 or len(np.unique(known)) <= 10):
+    """None unless it is a column of numbers, among which a few different words may stand for missing ones."""
+    if isinstance(cells.dtype, pd.CategoricalDtype) and not cells.dtype.ordered:
         return None, []
+    values, words = numbers(cells)
+    if words:
+        known = values[~np.isnan(values)]
+        different = np.unique(known)
+        measured = len(different) > 30 or (different % 1).any()  # so not codes, beside which words are codes too
+        if (
+            len(words) > MOST_STRAYS
+            or len(different) <= 10
+            or sum(words.values()) > len(known) / (1 if measured else 9)
+        ):
+            return None, []
     return values, sorted(words)
 
 
@@ -155,25 +165,11 @@ def _check_names(frame: pd.DataFrame) -> None:
         raise InputError(f"the column name {quote(name)} is repeated; give each column a name of its own")
 
 
-def tabulate(
-    frame: pd.DataFrame,
-    target: str,
-    answers: Array,
-    classes: list[str],
-    share: float,
-    ids: bool = True,
-    rules: str = "",
-) -> dict[str, Any]:
-    """`answers` numbers each row's class, -1 for none. That `share` is held out. With `ids`, row ids are left out.
-
-    Numbers are also cut wherever `rules` compare them.
-    """
-    if frame.shape[1] > MOST_COLUMNS:
-        raise InputError(f"the table has {frame.shape[1]:,} columns, and the limit is {MOST_COLUMNS:,}")
-    _check_names(frame)
-    order, held_out = _deal(answers, share)
-    training, steps = order[: len(order) - held_out], min(max(768 // max(frame.shape[1], 1), 2), 24)
-    columns, codes, shown, ignored = [], [], [], {}
+def _choose_columns(
+    frame: pd.DataFrame, training: Array, answers: Array, ids: bool, rules: str
+) -> tuple[list[Column], dict[str, str]]:
+    """Those to learn from, and why each other one is left out."""
+    columns, ignored, steps = [], {}, min(max(768 // max(frame.shape[1], 1), 2), 24)
     for name, cells in frame.items():
         values, strays = _as_numbers(cells)
         if ids and _is_id(name, cells, values) and (frame.shape[1] > 1 or _ID.fullmatch(name)):
@@ -186,17 +182,47 @@ def tabulate(
             column = _category(name, cells, training)
         else:
             column = _number(name, values[training], strays, answers[training], steps, rules)
+        if isinstance(column, Number):
+            column = replace(column, thousands=frame.attrs.get("thousands", {}).get(name, ""))
         if column:
             columns.append(column)
-            codes.append(_codes(column, cells)[order])
-            if isinstance(column, Number) and values is not None and frame.size <= MOST_SHOWN:
-                shown.append(np.clip(values[order], -3e38, 3e38))
         elif cells.notna().any():
             ignored[name] = "constant"
+    return columns, ignored
+
+
+def tabulate(
+    frame: pd.DataFrame,
+    target: str,
+    answers: Array,
+    classes: list[str],
+    share: float,
+    ids: bool = True,
+    rules: str = "",
+    given: Sequence[Column] = (),
+) -> dict[str, Any]:
+    """`answers` numbers each row's class, -1 for none. That `share` is held out. With `ids`, row ids are left out.
+
+    Numbers are also cut wherever `rules` compare them. Columns that are `given` are used as they are, and no others.
+    """
+    if frame.shape[1] > MOST_COLUMNS:
+        raise InputError(f"the table has {frame.shape[1]:,} columns, and the limit is {MOST_COLUMNS:,}")
+    _check_names(frame)
+    order, held_out = _deal(answers, share)
+    training = len(order) - held_out
+    columns, ignored = (given, {}) if given else _choose_columns(frame, order[:training], answers, ids, rules)
     if not columns:
         raise InputError(f"no column is left to learn {quote(target)} from: each is a row id, constant or empty")
     if (bits := sum(column.width for column in columns)) > MOST_BITS:
         raise InputError(f"the columns need {bits:,} bits, and the limit is {MOST_BITS:,}; leave some out")
+    places = find_columns(columns, frame.columns) if given else [frame.columns.get_loc(each.name) for each in columns]
+    codes, shown, digests = [], [], np.zeros(len(order), np.uint64)
+    for column, place in zip(columns, places, strict=True):
+        codes.append(_codes(column, frame.iloc[:, place])[order])
+        values = numbers(frame.iloc[:, place])[0][order] if isinstance(column, Number) else codes[-1]
+        digests = 31 * digests + pd.util.hash_array(values)
+        if isinstance(column, Number) and frame.size <= MOST_SHOWN:
+            shown.append(np.clip(values, -3e38, 3e38))
     return {
         "target": target,
         "classes": classes,
@@ -208,11 +234,24 @@ def tabulate(
         "held_out": held_out,
         "unlabelled": len(frame) - len(order),
         "ignored": ignored,
+        "repeated": int(np.isin(digests[training:], digests[:training]).sum()),
     }
 
 
-def read_table(path: Path, target: str | None, rules: str) -> dict[str, Any]:
-    frame, place = read_sheet(path, target)
+def _same_classes(cells: pd.Series, classes: list[str]) -> Array:
+    answers, labels = _labels(cells, np.arange(len(cells)), MISSING - {*classes})
+    places = {key(label): place for place, label in enumerate(classes)}
+    for label in (label for label in labels if key(label) not in places):
+        raise InputError(f"the saved learner does not know the class {quote(label)}")
+    if not labels:
+        raise InputError(f"the class column {quote(cells.name)} has no values")
+    return np.array([*(places[key(label)] for label in labels), -1])[answers]
+
+
+def read_table(path: Path, target: str | None, rules: str, like: World | None) -> dict[str, Any]:
+    """If `like` is a table, with its classes, cuts and categories, so that its rules mean the same here."""
+    like = like if isinstance(like, Table) else None
+    frame, place = read_sheet(path, like.target if like and target is None else target)
     _check_names(frame)
     if frame.empty:
         raise InputError("the table has no rows")
@@ -220,4 +259,7 @@ def read_table(path: Path, target: str | None, rules: str) -> dict[str, Any]:
         raise InputError("the table has one column; it needs a class and something to learn that from")
     cells = frame.iloc[:, place]
     others = frame.iloc[:, [each for each in range(frame.shape[1]) if each != place]]
+    if like:
+        answers = _same_classes(cells, like.classes)
+        return tabulate(others, cells.name, answers, like.classes, HELD_OUT, given=like.columns)
     return tabulate(others, cells.name, *_classes(cells), HELD_OUT, rules=rules)

@@ -75,8 +75,8 @@ class WorldSpec:
     @property
     def default_learner(self) -> str:
         """Failing its own, that of a library world of its kind, or else the first that can run in it."""
-        if self.learners:
-            return self.learners[0]
+        if own := self.learners or [name for name, advice in self.advice.items() if "wiring" in advice]:
+            return own[0]
         for entry in library.entries():
             if find_world(entry.world).kind == self.kind:
                 return entry.learners[0]
@@ -137,24 +137,26 @@ def _from_map(path: Path, kinds: Sequence[str]) -> WorldSpec:
     return fitting[0]  # a path has an S, a pond a K, a trail an ant and a maze none, so only one fits
 
 
-def _from_table(path: Path, target: str | None, rules: str) -> WorldSpec:
+def _from_table(path: Path, target: str | None, rules: str, like: World | None) -> WorldSpec:
     from lcs_tui.formats.tabulating import read_table  # pandas takes a while to import
 
     with place(path):
-        return WorldSpec(printable(path.stem), "table", read_table(path, target, rules), ["rehearser"])
+        return WorldSpec(printable(path.stem), "table", read_table(path, target, rules, like), ["rehearser"])
 
 
-def _from_text(path: Path, rules: str) -> WorldSpec:
+def _from_text(path: Path, rules: str, like: World | None) -> WorldSpec:
     """If it is no table either, its faults as a map are the ones to tell."""
     try:
         return _from_map(path, MAPS)
     except InputError:
         with suppress(InputError):
-            return _from_table(path, None, rules)
+            return _from_table(path, None, rules, like)
         raise
 
 
-def find_world(source: str, kind: str | None = None, target: str | None = None, rules: str = "") -> WorldSpec:
+def find_world(
+    source: str, kind: str | None = None, target: str | None = None, rules: str = "", like: World | None = None
+) -> WorldSpec:
     """A library world, a world file, a map or a table. It never runs code."""
     path, kind = Path(source), identify(source, kind, target)
     if kind == LIBRARY and (located := library.locate(source.lower())):
@@ -165,9 +167,9 @@ def find_world(source: str, kind: str | None = None, target: str | None = None, 
             _ = spec.world
         return spec
     if kind == "table":
-        return _from_table(path, target, rules)
+        return _from_table(path, target, rules, like)
     if kind == TEXT:
-        return _from_text(path, rules)
+        return _from_text(path, rules, like)
     if kind in MAPS:
         return _from_map(path, [kind])
     raise InputError(f"{source}: this takes a library world, a world file, a map or a table, not a {kind} file")

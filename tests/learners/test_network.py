@@ -2,7 +2,7 @@ import pytest
 
 from lcs_tui import Experiment, InputError
 
-HEAD = 'kind = "mux"\nlearners = ["network"]\n[world]\nsize = 6\n[network.wiring]\n'
+HEAD = 'kind = "mux"\n[world]\nsize = 6\n[network.wiring]\n'
 MUX = HEAD + 'low = "detectors 2-4 -> halves"\nhigh = "detectors 2, detectors 5-6 -> halves"\n'
 
 

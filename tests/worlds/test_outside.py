@@ -293,3 +293,25 @@ def test_nested_spaces_become_senses():
     senses, read = _read_space(spaces.Dict(parts), "x")
     assert list(senses.values()) == [range(16), range(16), range(16), range(3), float, float]
     assert read({"a": 5 + 0x12A, "b": np.array([2, 70]), "c": np.array([0.5])}) == [1, 2, 10, 2, 70, 0.5]
+
+
+@pytest.mark.parametrize("base", [-1, 9])
+def test_the_rehearser_tells_any_two_rewards_apart(write, base):
+    oven = write("oven.py", OVEN.replace("None, float(", f"None, {base} + float("))
+    assert Experiment.open(oven, "rehearser").train(3000, until_solved=True)
+
+
+def test_what_a_world_prints_stays_out_of_the_json(write, capsys):
+    oven = write("oven.py", OVEN.replace("    global heat\n", "    global heat\n    print('hot')\n"))
+    assert main(["run", str(oven), "--trials", "5", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["trials"] == 5
+
+
+def test_a_change_in_a_module_beside_it_makes_it_another_world(write):
+    """Even one that random play never meets, or a sweep would resume with the runs of the old world."""
+    oven, outlines = write("oven.py", "import oven_parts\n" + OVEN), []
+    write("oven_parts.py", "from oven_prizes import JACKPOT")
+    for prize in (1, 2):
+        write("oven_prizes.py", f"JACKPOT = {prize}")
+        outlines.append(plan(oven).setup.spec.parameters)
+    assert outlines[0] != outlines[1]

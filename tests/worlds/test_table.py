@@ -5,6 +5,7 @@ import subprocess
 import sys
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -12,6 +13,7 @@ from lcs_tui import Experiment, InputError
 from lcs_tui.cli import main
 from lcs_tui.core.state import digest
 from lcs_tui.experiment.importance import importance_lines
+from lcs_tui.formats.sheets import numbers, read_sheet
 from lcs_tui.formats.worldfiles import find_world
 from lcs_tui.ui.snapshot import Scores, View, take_snapshot
 
@@ -55,8 +57,11 @@ def shop(write):
         .replace("green", "Green ", 3)
         .replace("kept", "KEPT", 2),
         '"Sales,\nby item"\n' + SHOP.replace("unit price", '"unit\nprice"'),
+        "Shop,North,,,\nWeek,12,of,2024,\n" + SHOP,
+        SHOP.replace("\n1100", "\n" + as_text(ROWS[:1]) + "1100") + "Total,501000,,200,97\n",
+        re.sub(r"(?m)^(\d+),,", r"\1,#DIV/0!,", SHOP).replace(",25,", ',"=""25""",'),
     ],
-    ids=["european", "tabs", "title", "padded", "quoted", "money", "typed", "wrapped"],
+    ids=["european", "tabs", "title", "padded", "quoted", "money", "typed", "wrapped", "notes", "joined", "formulas"],
 )
 def test_a_table_reads_however_it_is_saved(write, text):
     assert find_world(str(write("a.csv", text))).parameters == find_world(str(write("b.csv", SHOP))).parameters
@@ -67,6 +72,7 @@ def test_a_table_reads_however_it_is_saved(write, text):
     [
         ("", "no rows"),
         ("a,b\n", "no rows"),
+        ("a,b,notes\n1,x,odd\n2,y,\n3,x,\n4,y,late\n5,x,\n", "'notes', is mostly empty; name the class with --target"),
         ("a,b\n1,x\n2,x\n", "only one class, 'x'"),
         ("a,a,b\n1,2,x\n2,1,y\n", "name 'a' is repeated"),
         ("a,b\n" + "".join(f"{n % 3},{n / 7}\n" for n in range(40)), "'b' is continuous"),
@@ -268,3 +274,76 @@ def test_two_of_twenty_columns_that_matter_only_together_are_named(write):
     assert experiment.state_hash() == before
     with pytest.raises(InputError, match="only a table has columns"):
         Experiment.open("mux-6", "rehearser").importance()
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(";", "."), (";", ","), ("\t", ".")])
+def test_thousands_are_not_decimals_in_training_or_in_a_lone_row(write, capsys, separator, mark):
+    rows = [[f"{pay:,}".replace(",", mark), "rich" if pay > 5000 else "poor"] for pay in random_pay()]
+    experiment = Experiment.open(write("pay.csv", as_text([["pay", "kind"], *rows], separator)))
+    experiment.train(1000)
+    experiment.save("pay.lcs")
+    assert 4800 < float(re.search(r"pay [≤>] ([\d.]+)", experiment.rules_text())[1]) < 5200
+    assert main(["predict", "pay.lcs", str(write("new.csv", f"pay{separator}x\n7{mark}123{separator}1\n"))]) == 0
+    assert capsys.readouterr().out == "rich\n"
+
+
+def random_pay():
+    return random.Random(2).sample(range(100, 10_000, 5), 200)
+
+
+def test_three_decimals_stay_decimals(write):
+    text = "size;kind\n" + "".join(f"{pay / 1000:.3f};{'ab'[pay > 5000]}\n" for pay in random_pay())
+    assert max(find_world(str(write("a.csv", text))).world.columns[0].cuts) < 10
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_word_far_down_a_long_european_file_leaves_the_numbers_above_it_alone(write):
+    frame, _ = read_sheet(write("a.csv", "a;b\n" + "1,234;x\n" * 300_000 + "unknown;y\n"), None)
+    assert np.nanmax(numbers(frame["a"])[0]) == 1.234
+
+
+def test_measurements_stay_numbers_among_many_gaps_in_words(write):
+    cells = [f"{pay / 100}" if pay % 3 else "not done" for pay in random_pay()]
+    world = find_world(str(write("a.csv", "dose,kind\n" + "".join(f"{c},{'ab'[c < '5']}\n" for c in cells)))).world
+    assert world.columns[0].strays == ["not done"]
+
+
+def test_years_can_be_headings(write):
+    rows = [[str(pay % each) for each in (7, 11, 13, 17, 2)] for pay in random_pay()]
+    world = find_world(str(write("a.csv", as_text([["2019", "2020", "2021", "2022", "2023"], *rows])))).world
+    assert (world.target, len(world.answers)) == ("2023", 200)
+
+
+def test_held_out_rows_that_repeat_training_rows_are_owned_up_to(write):
+    rows = [row[1:] for row in ROWS]
+    assert "repeat a training row" in find_world(str(write("a.csv", as_text(rows + rows[1:] * 3)))).world.about
+    assert "repeat" not in find_world(str(write("b.csv", SHOP))).world.about
+
+
+@pytest.mark.parametrize("learner", ["rehearser", "xcs"])
+def test_a_trained_learner_answers_alike_in_another_table_with_its_columns(write, learner):
+    first = Experiment.open(write("a.csv", SHOP), learner)
+    first.train(2000)
+    first.save("a.lcs")
+    other = write("b.csv", as_text([row[::-1] for row in ROWS[:1] + ROWS[:90:-1]]))
+    second, rows = Experiment.open(other, donor="a.lcs", freeze=True), pd.read_csv(other)
+    assert second.predict(rows) == first.predict(rows)
+    with pytest.raises(InputError, match="does not know the class 'lost'"):
+        Experiment.open(write("c.csv", SHOP.replace("kept", "lost")), donor="a.lcs")
+
+
+def test_rules_in_bits_are_refused_by_a_table_with_other_cuts(write):
+    first = Experiment.open(write("a.csv", SHOP), "xcs")
+    first.train(200)
+    rules = write("a.rules", first.rules_text())
+    assert len(Experiment.open("a.csv", "xcs", rules=rules).rules()) == len(first.rules())
+    with pytest.raises(InputError, match="mean something else with these columns"):
+        Experiment.open(write("b.csv", SHOP.replace("green", "teal")), "xcs", rules=rules)
+
+
+def test_a_curve_replaces_a_curve_but_never_a_table(write, capsys):
+    data = write("data.csv", SHOP)
+    assert main(["run", "mux-6", "--trials", "5", "--curve", str(data)]) == 2
+    assert "not a curve" in capsys.readouterr().err
+    assert data.read_text() == SHOP
+    assert [main(["run", "mux-6", "--trials", "5", "--curve", "curve.csv"]) for _ in range(2)] == [0, 0]

@@ -26,7 +26,7 @@ REVIEWED = own_kind("recounted", "rules", "trials", "mistakes")
 class RehearserSettings(Settings):
     population: int = setting(5000, "The most rules.", 1, MOST_RULES, symbol="N")
     memory: int = setting(65_536, "The most trials remembered. It can rise only at a restart.", 1, 2**22)
-    enough: float = setting(0.5, "The share of the largest reward that counts as being paid.", 1e-9)
+    enough: float = setting(0.5, "The share of the largest reward that counts as being paid.", -1)
     exploration: float = setting(0.0, "The chance of a random action in place of the best.")
     effort: int = setting(100, "Thousands of words of memory that it may read for each trial.", 0, 10**6)
     analogy: float = setting(0.7, "The chance that a draft starts from the positions that some rule looks at.")

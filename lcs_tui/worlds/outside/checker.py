@@ -139,5 +139,7 @@ def check(program: Program, earlier: Sequence[Sense] = ()) -> Outline:
         goal=max(totals) + reward * flat if program.goal is None else program.goal,
         goal_is_stated=program.goal is not None,
         penalties=min(rewards) < 0,
-        edition=zlib.crc32(f"{program.source.text}{[trial.seen for trial in trials]}".encode()),
+        edition=zlib.crc32(
+            f"{program.source.text}{program.source.neighbours}{[trial.seen for trial in trials]}".encode()
+        ),
     )

@@ -38,6 +38,8 @@ class Source(NamedTuple):
 
     name: str
     text: str = ""
+    neighbours: str = ""
+    """The text of the user's own modules that it imports."""
 
     def blame(self, error: BaseException, function: object = None) -> WorldError:
         """Names the last of the user's lines that `error` came through, or else the start of `function`."""

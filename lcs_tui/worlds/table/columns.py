@@ -15,7 +15,8 @@ from lcs_tui.core.bits import pack, words_for
 from lcs_tui.core.errors import InputError, printable, quote, unknown
 from lcs_tui.core.records import Array
 
-MISSING = frozenset({"", "?", "-", "--", ".", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "missing"})
+FORMULA_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+MISSING = frozenset({"", "?", "-", "--", ".", "na", "n/a", "n.a.", "nan", "null", "<na>", "missing", *FORMULA_ERRORS})
 MOST_CODES = 256
 
 
@@ -106,10 +107,12 @@ class Number(Column):
     """The code of the median, whose bits a missing number takes."""
     strays: list[str] = field(default_factory=list)
     """Words in the training file that count as missing."""
+    thousands: str = ""
+    """The mark between thousands in the training file, where a row alone could not tell it from a decimal one."""
 
     def __post_init__(self) -> None:
         cuts = np.array(self.cuts, float)
-        if not (
+        if self.thousands not in ("", ".", ",") or not (
             np.isfinite(cuts).all() and (np.diff(cuts) > 0).all() and 0 <= self.usual <= len(cuts) < MOST_CODES - 1
         ):
             raise InputError(f"the cuts of {quote(self.name)} are impossible")

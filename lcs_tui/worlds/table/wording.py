@@ -1,6 +1,8 @@
 """Conditions and rows in a table's own words, such as `petal width ≤ 0.8, colour ≠ red`."""
 
+import json
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +39,11 @@ class TableVocabulary(Vocabulary):
     @cached_property
     def bits(self) -> int:
         return self.starts[-1]
+
+    @property
+    def edition(self) -> str:
+        meanings = [[column.name, *map(column.show, range(column.missing))] for column in self.columns]
+        return f"{zlib.crc32(json.dumps(meanings).encode()):08x}"
 
     @cached_property
     def _places(self) -> dict[str, int]:

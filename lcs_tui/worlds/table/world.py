@@ -15,7 +15,7 @@ from lcs_tui.core.settings import Value
 from lcs_tui.core.state import constant, require, require_within
 from lcs_tui.core.views import Insight, Line, Picture, count, line
 from lcs_tui.core.world import Interface, Standard, World
-from lcs_tui.worlds.table.columns import Number, read_column, situations
+from lcs_tui.worlds.table.columns import Category, Number, read_column, situations
 from lcs_tui.worlds.table.wording import TableVocabulary, action_name
 
 REWARD = 1000.0
@@ -91,9 +91,10 @@ class Table(World):
         held_out: int,
         unlabelled: int,
         ignored: dict[str, str],
+        repeated: int,
     ) -> None:
         self.target, self.classes, self.held_out = target, classes, held_out
-        self.unlabelled, self.ignored = unlabelled, ignored
+        self.unlabelled, self.ignored, self.repeated = unlabelled, ignored, repeated
         try:
             self.columns = tuple(map(read_column, columns))
             self.answers = constant(_from_text(answers, "u1"))
@@ -121,6 +122,7 @@ class Table(World):
         told = [
             f"The class is {quote(self.target)}: {count(self.training, 'training row')}, {self.held_out:,} held out"
         ]
+        told += [f"{self.repeated:,} of those repeat a training row"] * (self.repeated > self.held_out / 5)
         told += [f"{count(self.unlabelled, 'row')} without a class left out"] * bool(self.unlabelled)
         told += [f"{quote(name)} left out as {reason}" for name, reason in list(self.ignored.items())[:3]]
         told += [f"{count(len(self.ignored) - 3, 'more column')} left out"] * (len(self.ignored) > 3)
@@ -128,6 +130,11 @@ class Table(World):
         told += [f"only one row is of class {quote(self.classes[each])}" for each in lone[:3]]
         strays = [column for column in self.columns if isinstance(column, Number) and column.strays]
         told += [f"words such as {quote(each.strays[0])} in {quote(each.name)} count as missing" for each in strays[:3]]
+        told += [
+            f"only the {len(column.labels)} commonest values of {quote(column.name)} are told apart"
+            for column, codes in zip(self.columns, self.codes, strict=True)
+            if isinstance(column, Category) and np.mean(codes == len(column.labels)) > 0.25
+        ][:3]
         return "; ".join(told) + "."
 
     def facts(self) -> dict[str, Any]:
