@@ -10,7 +10,8 @@ import click
 
 from lcs_tui.core.errors import InputError, place
 from lcs_tui.experiment.experiment import Experiment
-from lcs_tui.formats.sheets import HEAD, SEPARATORS, Layout, by_place, find_name, read_rows, split
+from lcs_tui.formats.layouts import SEPARATORS, Layout, by_place, split
+from lcs_tui.formats.sheets import HEAD, find_name, read_rows
 from lcs_tui.formats.tabulating import find_columns
 from lcs_tui.worlds.table.columns import Number
 from lcs_tui.worlds.table.world import Table
