@@ -87,7 +87,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         own = {"XDG_DATA_HOME": folder}
         for world, settings, trials in (("mux-20", {}, 1000), ("mux-135", {"population": 28_000}, 60_000)):
-            experiment = Experiment.open(world, seed=101, settings=settings)
+            experiment = Experiment.open(world, seed=301, settings=settings)
             experiment.train(trials)
             experiment.save(Path(folder) / "run.lcs")
             keys(Path(folder) / "run.lcs", **own)

@@ -12,7 +12,7 @@ import pandas as pd
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
 except ImportError as error:
-    raise ImportError("RuleClassifier needs scikit-learn: pip install 'lcs-tui[sklearn]'") from error
+    raise ImportError("RuleClassifier needs scikit-learn: in the clone, pip install -e '.[sklearn]'") from error
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data

@@ -151,6 +151,6 @@ def make(name: str) -> Gym:
     try:
         import gymnasium
     except ImportError:
-        raise InputError("this needs Gymnasium: pip install 'lcs-tui[gym]'") from None
+        raise InputError("this needs Gymnasium: in the clone, pip install -e '.[gym]'") from None
     with warnings.catch_warnings(action="ignore"):
         return Gym(gymnasium.make(name.removeprefix(PREFIX), disable_env_checker=True))
