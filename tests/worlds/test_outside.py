@@ -280,7 +280,7 @@ def test_other_environments(write, monkeypatch):
         with pytest.raises(InputError, match=message):
             plan(f"gym:{name}")
     monkeypatch.setitem(sys.modules, "gymnasium", None)
-    with pytest.raises(InputError, match=r"lcs-tui\[gym\]"):
+    with pytest.raises(InputError, match=r"pip install -e .\.\[gym\]"):
         plan("gym:CartPole-v1")
 
 
