@@ -5,6 +5,7 @@ from statistics import median
 import pytest
 
 from lcs_tui import Experiment, InputError
+from lcs_tui.experiment.telling import draw_world
 from lcs_tui.worlds.tictactoe.boards import all_boards
 
 LINES = ["123", "456", "789", "147", "258", "369", "159", "357"]
@@ -55,6 +56,10 @@ def walk(policy, side, board="." * 9, moves=""):
 def policy_of(experiment):
     boards = [board for board in positions() if free(board)]
     return dict(zip(boards, experiment.predict(boards), strict=True))
+
+
+def picture_of(experiment):
+    return draw_world(experiment, experiment.now()[0], experiment.machine.state.world)
 
 
 def test_the_tables_agree_with_a_plain_model():
@@ -210,3 +215,18 @@ def test_whitney_hands_out_a_win_as_worked_by_hand(result, expected):
     experiment.play(4)
     assert experiment.play(5).results.lost == 1
     assert [experiment.rule(rule)["strength"] for rule in rules] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("opening", "13579")
+def test_mirror_twins_that_bid_apart_each_show_their_own_bid(opening):
+    experiment = Experiment.open("tictactoe", "whitney", settings={"covering": False})
+    board = "....X...." if opening == "5" else "X........"
+    for square in free(board):
+        experiment.add_rule(f"{board} -> {square} strength={square}")
+    position = experiment.play(opening).position
+    experiment.undo_change()
+    experiment.move(opening)
+    experiment.think()
+    notes = [cell.note for row in picture_of(experiment).cells for cell in row]
+    assert sorted(filter(None, notes)) == [f"+0.{square}0" for square in free(board)]
+    assert notes[position.index("O")] == "+0.90"

@@ -1,9 +1,9 @@
 """The large board, with the learner's rating on each free square."""
 
 from lcs_tui.core.views import Cell, Insight, Line, Picture, beside, figure, line
-from lcs_tui.worlds.tictactoe.boards import DRAWN, FRAME_NAMES, FREE, GOING_ON, LINES, X, all_boards, has_line
+from lcs_tui.worlds.tictactoe.boards import DRAWN, FRAME_NAMES, FRAMES, FREE, GOING_ON, LINES, X, all_boards, has_line
 from lcs_tui.worlds.tictactoe.notation import MARKS, ROLES, SQUARES, BoardVocabulary, board_text
-from lcs_tui.worlds.tictactoe.state import MATCH_GAMES, NOBODY, PERSON, RIVAL, Play, TicTacToeState
+from lcs_tui.worlds.tictactoe.state import HIDDEN, MATCH_GAMES, NOBODY, PERSON, RIVAL, Play, TicTacToeState
 
 ART = {
     "X": (
@@ -28,6 +28,15 @@ def last_square(play: Play) -> int:
     return int(play.history % 10 - 1)
 
 
+def _action(state: TicTacToeState, board: int, square: int) -> int:
+    """The action that takes `square`. Mirror twins share one, unless the learner may try every square."""
+    if not state.settings.symmetry:
+        return square
+    if state.settings.free_squares == HIDDEN:
+        return int(FRAMES[state.boards.frames[board]].tolist().index(square))
+    return int(state.boards.actions[board, square])
+
+
 def _cells(state: TicTacToeState, insight: Insight, rated: int) -> list[Cell]:
     play, boards = state.play, all_boards()
     marks, values = boards.marks[play.board], insight.values
@@ -35,7 +44,7 @@ def _cells(state: TicTacToeState, insight: Insight, rated: int) -> list[Cell]:
     low, high = min(values.values(), default=0), max(values.values(), default=0)
     cells = []
     for square, (name, mark) in enumerate(zip(SQUARES, marks.tolist(), strict=True)):
-        value = values.get(int(boards.actions[rated, square]) if state.settings.symmetry else square)
+        value = values.get(_action(state, rated, square))
         if mark != FREE:
             behind = " lit" if square in winning else " hidden" * (square == last_square(play))
             cells.append(Cell(name, ROLES[MARKS[mark]] + behind, ART[letter(play, mark)]))
