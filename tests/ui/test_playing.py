@@ -62,3 +62,9 @@ async def test_two_learners_play_a_match(explore):
         await user.sees("running", "rival ")
         await user.press(*["plus"] * 4)
         await user.sees("The match is over", "game 18 of 18")
+
+
+async def test_on_the_smallest_board_a_rating_stands_apart_from_its_squares_number(explore):
+    async with explore("tictactoe", size=(80, 23)) as user:
+        await user.press("5")
+        await user.sees("O takes square 1", "│2: -0.10 │3: -0.10")

@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.message import Message
 
 from lcs_tui.core.records import Array
-from lcs_tui.core.views import Line, Picture, Tile, line
+from lcs_tui.core.views import Cell, Line, Picture, Tile, line
 from lcs_tui.ui.cells import Layout
 from lcs_tui.ui.panes.pane import Pane
 from lcs_tui.ui.snapshot import Snapshot
@@ -19,6 +19,8 @@ HEAT = "·░▒▓█"
 SOLID = ("agent", "trail", "hidden")
 """Roles with a background of their own."""
 MOST_TEXT = 16
+ROOMY_ROWS = 11
+"""Enough for the middle size of a game's board."""
 ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 
 
@@ -48,6 +50,15 @@ def _square(tile: Tile, heat: int, lit: bool, checked: bool, scale: int, colour:
 def _window(size: int, room: int, focus: int) -> slice:
     start = min(max(focus - room // 2, 0), max(size - room, 0))
     return slice(start, start + room)
+
+
+def _layout(cells: list[list[Cell]], columns: int, rows: int) -> Layout:
+    board = Layout.fitting(cells, columns, rows)
+    if board.height > 1:
+        return board
+    # A square's key and its note share one row, where 2-0.43 would read as a subtraction.
+    noted = [[cell._replace(note=cell.note and f": {cell.note}") for cell in row] for row in cells]
+    return Layout.fitting(noted, columns, ROOMY_ROWS)._replace(height=1)
 
 
 def _legend(picture: Picture) -> Line:
@@ -119,7 +130,7 @@ class WorldPane(Pane):
             picture.caption,
         )
         lines = picture.lines
-        self._board = Layout.fitting(picture.cells, self.size.width, self.size.height - 1) if picture.cells else None
+        self._board = _layout(picture.cells, self.size.width, self.size.height - 1) if picture.cells else None
         if self._board:
             whole = len(lines) <= self.size.height - self._board.rows
             lines = self._board.lines(self._cursor) + self._centred(lines if whole else lines[:2])
