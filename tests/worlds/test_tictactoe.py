@@ -230,3 +230,20 @@ def test_mirror_twins_that_bid_apart_each_show_their_own_bid(opening):
     notes = [cell.note for row in picture_of(experiment).cells for cell in row]
     assert sorted(filter(None, notes)) == [f"+0.{square}0" for square in free(board)]
     assert notes[position.index("O")] == "+0.90"
+
+
+@pytest.mark.parametrize(
+    ("side", "note", "move"),
+    [
+        ("O first", "it sees you as X, itself as O", "X (O in the learner's rules) takes"),
+        ("X second", "it sees you as O, itself as X", "O (X in the learner's rules) takes"),
+        ("O", "you 0  drawn 0  seeker 0", "X takes"),
+    ],
+)
+def test_swapped_letters_are_owned_up_to_under_the_board_and_in_why(side, note, move):
+    experiment = Experiment.open("tictactoe", "seeker")
+    experiment.sit(side)
+    experiment.reply()
+    experiment.play(free(experiment.standing.position)[0])
+    assert str(picture_of(experiment).lines[0]) == note
+    assert experiment.why().startswith(move)

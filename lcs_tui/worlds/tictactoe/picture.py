@@ -88,13 +88,17 @@ def draw(state: TicTacToeState, insight: Insight, vocabulary: BoardVocabulary) -
     frame = boards.frames[rated] if state.settings.symmetry else 0
     seen = vocabulary.parse_condition(board_text(boards.turned[rated] if frame else rated))
     views = [("it sees", seen)] * bool(frame or play.swapped) + list(insight.futures.items())
-    how = [FRAME_NAMES[frame]] * bool(frame) + ["X for O"] * bool(play.swapped)
     cells = _cells(state, insight, rated)
     key = "figures: how it " + ("rated the last move's options" if insight.acted else "rates each move")
     lines = [
         _tally(state, insight),
-        line((f"it sees the board {', '.join(how)}" * bool(how), "dim")),
+        line((f"it sees the board {FRAME_NAMES[frame]}" * bool(frame), "dim")),
         *beside([[line((label, "dim")), *vocabulary.sketch(pattern)] for label, pattern in views], gap=4),
         line((key * any(cell.note for cell in cells), "dim")),
     ]
-    return Picture(_caption(state, insight), lines, cells=[cells[:3], cells[3:6], cells[6:]], height=TEXT_ROWS)
+    if play.swapped:
+        # The smallest pane has one line, which the tally needs only once the game is over.
+        yours, its = MARKS[X + play.guest_seat], letter(play, X + play.guest_seat)
+        lines.insert(int(play.result != GOING_ON), line((f"it sees you as {yours}, itself as {its}", "warning")))
+    rows = [cells[:3], cells[3:6], cells[6:]]
+    return Picture(_caption(state, insight), lines, cells=rows, height=TEXT_ROWS + bool(play.swapped))

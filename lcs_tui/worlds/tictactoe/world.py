@@ -37,8 +37,8 @@ class TicTacToe(Game):
     sides = {
         "X": "You are X, and you start.",
         "O": "You are O, and the learner starts.",
-        "O first": "You are O, and you start.",
-        "X second": "You are X, and the learner starts.",
+        "O first": "You are O, and you start. Its rules call you X.",
+        "X second": "You are X, and the learner starts. Its rules call you O.",
     }
 
     def __init__(self) -> None:
@@ -147,7 +147,8 @@ class TicTacToe(Game):
 
     def outcome(self, state: TicTacToeState, action: int) -> str:
         play = state.play
-        square, mover = picture.last_square(play), picture.letter(play, X + (play.moves - (not play.refusals)) % 2)
+        square, mark = picture.last_square(play), X + (play.moves - (not play.refusals)) % 2
+        mover = picture.letter(play, mark) + f" ({MARKS[mark]} in the learner's rules)" * bool(play.swapped)
         named = f"square {square + 1}" + f" ({action + 1} as the learner sees the board)" * (square != action)
         if play.refusals:
             return f"{mover} tries {named}, which is taken" + ", and forfeits" * bool(play.result)
