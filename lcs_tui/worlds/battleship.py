@@ -13,7 +13,7 @@ from lcs_tui.core.random import Random, below
 from lcs_tui.core.records import Array, Record, Table
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import constant, require, require_within
-from lcs_tui.core.views import Insight, Picture, Tile, count
+from lcs_tui.core.views import Insight, Picture, Tile, count, line
 from lcs_tui.core.vocabulary import Field, Vocabulary
 from lcs_tui.core.world import Interface, Standard, World
 from lcs_tui.worlds.sniffs import RELATIVE, REWARD, SniffSettings, heading, offsets, sniff_name, turned, turned_name
@@ -35,10 +35,12 @@ TILES = (
     Tile("✗", "bad"),
     Tile("✸", "agent", "aiming from"),
 )
+ROWS, COLUMNS = "ABCDEFGHIJ", tuple(str(column + 1) for column in range(SIDE))
+MARGIN = tuple(Tile(name, "dim") for name in (*ROWS, " ", *COLUMNS))
 
 
 def _square_name(square: int) -> str:
-    return f"{chr(ord('A') + square // SIDE)}{square % SIDE + 1}"
+    return ROWS[square // SIDE] + COLUMNS[square % SIDE]
 
 
 class Ship(Record):
@@ -105,8 +107,8 @@ class BattleshipState(NamedTuple):
 @compiled
 def launch(sea: Array, ship: int, random: Random) -> bool:
     """Places it at random, along a row or a column, unless another is in the way. Ships may touch."""
-    line, along = below(random, SIDE), below(random, SIDE - LENGTHS[ship] + 1)
-    bow, stride = (line * SIDE + along, 1) if below(random, 2) else (along * SIDE + line, SIDE)
+    lane, along = below(random, SIDE), below(random, SIDE - LENGTHS[ship] + 1)
+    bow, stride = (lane * SIDE + along, 1) if below(random, 2) else (along * SIDE + lane, SIDE)
     for part in range(LENGTHS[ship]):
         if sea[bow + part * stride] != SEA:
             return False
@@ -191,13 +193,16 @@ class Battleship(World):
         heat = np.zeros(SQUARES) if insight.ratings is None else insight.ratings[actions] * ~state.shot
         caption = f"{count(battle.shots, 'shot')} · {sunk.sum()}/{len(SHIPS)} sunk"
         heat = (heat / (heat.max() or 1)) ** 2  # squared, or the whole sea would glow alike while it hunts
-        return Picture(caption, grid=tiles.reshape(SIDE, SIDE), tiles=TILES, heat=heat.reshape(SIDE, SIDE))
+        grid, heat = (np.pad(each.reshape(SIDE, SIDE), (1, 0)) for each in (tiles, heat))
+        grid[1:, 0], grid[0] = np.split(len(TILES) + np.arange(len(MARGIN)), [SIDE])
+        key = line(("shading: how highly it rates a shot there", "dim"))
+        return Picture(caption, [key], grid, TILES + MARGIN, heat=heat)
 
     def outcome(self, state: BattleshipState, action: int) -> str:
         battle, name = state.battle, self.interface.vocabulary.actions[action]
         if action < self.sniffs.shape[1]:
             name = turned_name(self.sniffs, battle.faced, action) if battle.faced else name
-            name += f" from the last hit, at {_square_name(battle.last_square)},"
+            name += f" from the last hit lands on {_square_name(battle.last_square)} and"
         if (ship := state.sea[battle.last_square]) == SEA:
             return f"The shot {name} misses"
         return f"The shot {name} {'sinks' if state.ships[ship].hits >= LENGTHS[ship] else 'hits'} the {SHIPS[ship]}"

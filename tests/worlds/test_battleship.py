@@ -1,7 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 from lcs_tui import Experiment
+from lcs_tui.core.views import Insight
 from lcs_tui.worlds.battleship import LENGTHS, RANDOM_FIRE
 
 
@@ -26,3 +29,16 @@ def test_it_sinks_the_fleet_in_far_fewer_shots_than_random_fire():
     assert experiment.examiner.chance() == pytest.approx(RANDOM_FIRE, abs=0.5)
     experiment.train(200)
     assert experiment.score() < 0.7 * RANDOM_FIRE
+
+
+def test_each_shot_names_the_square_that_the_margins_give_it():
+    experiment, kinds = Experiment.open("battleship", seed=3), set()
+    state, signals = experiment.machine.state.world, experiment.machine.run.port.signals
+    for _ in range(40):
+        experiment.train(cycles=1)
+        picture, told = experiment.world.picture(state, Insight()), experiment.world.outcome(state, signals.action)
+        glyphs = np.array([tile.glyph for tile in picture.tiles])[picture.grid]
+        for row, column in np.argwhere(glyphs == "✗"):
+            kinds.add(re.search(f"(shot at|lands on) {glyphs[row, 0]}{glyphs[0, column]} (and )?misses", told)[1])
+    assert kinds == {"shot at", "lands on"}
+    assert str(picture.lines[0]).startswith("shading: ")
