@@ -19,7 +19,7 @@ from lcs_tui.core.world import Interface, Standard, World
 from lcs_tui.worlds.compass import DOWN, NAMES, RIGHT
 from lcs_tui.worlds.makers import Maker, make_path, most_axes, new_maker
 from lcs_tui.worlds.paths import SIDE, read_paths
-from lcs_tui.worlds.slices import Slices
+from lcs_tui.worlds.slices import MARGIN_TILES, Slices
 from lcs_tui.worlds.sniffs import (
     ARROW_TILES,
     FINISH,
@@ -41,7 +41,8 @@ from lcs_tui.worlds.sniffs import (
 )
 
 DOWNWARD, UPWARD, GAP = range(TRAIL + 8, TRAIL + 11)
-SLICE_TILES = (Tile("▼", "trail"), Tile("▲", "trail", "up"), Tile("░", "floor"))
+SLICE_TILES = (Tile("▼", "trail"), Tile("▲", "trail", "up"), *MARGIN_TILES)
+IN_PLACE = "no compass move"
 
 
 def _move_bits(moves: Array) -> Array:
@@ -51,10 +52,27 @@ def _move_bits(moves: Array) -> Array:
 
 def _fields(dimensions: int) -> tuple[Field, ...]:
     codes = ("".join(map(str, bits)) for bits in _move_bits(np.array([DOWN, RIGHT]).T).astype(int))
-    flat = Field("after ", {"0000": "start" if dimensions == 2 else "none"} | dict(zip(codes, NAMES, strict=True)))
+    flat = Field("after ", {"0000": "start" if dimensions == 2 else IN_PLACE} | dict(zip(codes, NAMES, strict=True)))
     layer = Field("went ", {"00": "level", "10": "down", "01": "up"})
     further = (Field(f"d{axis} ", {"00": "kept", "10": "less", "01": "more"}) for axis in range(4, dimensions + 1))
     return (flat, layer, *further)[: dimensions - 1]
+
+
+class Moves(Vocabulary):
+    """The last move, axis by axis. With no move on any of them, the walker is at the start."""
+
+    @cached_property
+    def _meanings(self) -> dict[str, tuple[slice, str]]:
+        meanings = super()._meanings
+        # Rule files may also say "after none".
+        short = {phrase.replace(IN_PLACE, "none"): meaning for phrase, meaning in meanings.items()}
+        return meanings | short | {"after start": (slice(0, self.bits), "0" * self.bits)}
+
+    def describe(self, pattern: str) -> str:
+        return super().describe(pattern) if pattern.strip("0") else "after start"
+
+    def mentions(self, text: str) -> bool:
+        return super().mentions(text.replace(IN_PLACE, "none"))
 
 
 def _trail_tile(move: list[int]) -> int:
@@ -143,7 +161,7 @@ class PathWorld(World):
         self.routes, self.side = read_paths(map) if map is not None else ([], SIDE)
         self.sides: list[int] = [self.side] * 2 if dimensions == 2 else self.maker.sides.tolist()
         self.sniffs = turned(offsets([side - 1 for side in self.sides], most_axes(dimensions)))
-        vocabulary = Vocabulary(_fields(dimensions), tuple(sniff_name(each) for each in self.sniffs[0].tolist()))
+        vocabulary = Moves(_fields(dimensions), tuple(sniff_name(each) for each in self.sniffs[0].tolist()))
         situations = len(self.maker.steps) + 1
         self.interface = Interface(vocabulary, REWARD, delayed=False, situations=situations, retries=True)
         self.trials = 2_000 if dimensions <= 4 else 500
@@ -211,7 +229,7 @@ class PathWorld(World):
         if insight.ratings is not None:
             slices.paint(heat, sniffed, insight.ratings)
         (row,), (column,) = slices.place(here)
-        notes = [slices.key()] * (len(self.sides) > 2)
+        notes = slices.key()
         notes += [f"sniffs turn with the walker: N is {NAMES[walk.facing]}"] * bool(state.settings.sniffs == RELATIVE)
         return Picture(
             f"square {walk.reached}/{walk.length - 1} · {count(walk.sniffs, 'sniff')}",

@@ -52,13 +52,29 @@ def test_on_a_tilted_plane_the_best_sniffs_lie_in_the_plane():
     assert found == {"NW up", "N up", "NE up", "W", "E", "SW down", "S down", "SE down"}
 
 
-@pytest.mark.parametrize(("dimensions", "shape"), [(3, (11, 13)), (4, (11, 11)), (6, (11, 11))])
+@pytest.mark.parametrize(("dimensions", "shape"), [(3, (11, 14)), (4, (11, 12)), (6, (11, 12))])
 def test_slices_show_each_square_that_is_level_with_the_walker(dimensions, shape):
     experiment = Experiment.open(f"path-{dimensions}d")
     state = experiment.machine.state.world
     picture, route = experiment.world.picture(state, Insight()), state.route[: state.walk.length]
     assert picture.grid.shape == shape and picture.grid[picture.focus] == WALKER
     assert (picture.grid == HIDDEN).sum() == (route[1:-1, 4:] == route[0, 4:]).all(axis=1).sum()
+    top, left = np.subtract(picture.focus, route[0, :2])
+    numbers = [picture.tiles[tile].glyph for tile in picture.grid[top:, left - 1]]
+    assert numbers[: len(route[0, 2:4])] == [str(place + 1) for place in route[0, 2:4]]
+
+
+@pytest.mark.parametrize(
+    ("bits", "words", "also"),
+    [
+        ("000000", "after start", "after none, went level"),
+        ("000001", "after no compass move, went up", "after none, went up"),
+    ],
+)
+def test_a_move_with_no_compass_point_is_put_in_plain_words(bits, words, also):
+    vocabulary = Experiment.open("path-3d").world.interface.vocabulary
+    assert vocabulary.describe(bits) == words and vocabulary.mentions(words)
+    assert vocabulary.parse_situation(words) == vocabulary.parse_situation(also) == bits
 
 
 @pytest.mark.parametrize(
