@@ -195,7 +195,7 @@ class Battleship(World):
         heat = (heat / (heat.max() or 1)) ** 2  # squared, or the whole sea would glow alike while it hunts
         grid, heat = (np.pad(each.reshape(SIDE, SIDE), (1, 0)) for each in (tiles, heat))
         grid[1:, 0], grid[0] = np.split(len(TILES) + np.arange(len(MARGIN)), [SIDE])
-        key = line(("shading: how highly it rates a shot there", "dim"))
+        key = line(("  ", "water heat4"), (" shading: how highly it rates a shot there", "dim"))
         return Picture(caption, [key], grid, TILES + MARGIN, heat=heat)
 
     def outcome(self, state: BattleshipState, action: int) -> str:

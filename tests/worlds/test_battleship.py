@@ -41,4 +41,4 @@ def test_each_shot_names_the_square_that_the_margins_give_it():
         for row, column in np.argwhere(glyphs == "✗"):
             kinds.add(re.search(f"(shot at|lands on) {glyphs[row, 0]}{glyphs[0, column]} (and )?misses", told)[1])
     assert kinds == {"shot at", "lands on"}
-    assert str(picture.lines[0]).startswith("shading: ")
+    assert "shading: " in str(picture.lines[0])
