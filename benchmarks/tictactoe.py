@@ -11,6 +11,9 @@ LINES = ["123", "456", "789", "147", "258", "369", "159", "357"]
 RUNS = [
     ("xcs", 50_000, {}),
     ("xcs", 50_000, {"slips": 0}),
+    ("xcs", 50_000, {"symmetry": False}),
+    ("xcs", 400_000, {"symmetry": False}),
+    ("xcs", 50_000, {"symmetry": False, "breeding": False}),
     ("seeker", 5_000, {}),
     ("seeker", 5_000, {"imagination": 0}),
     ("seeker", 5_000, {"imagination": 0, "generalising": False}),

@@ -247,3 +247,9 @@ def test_swapped_letters_are_owned_up_to_under_the_board_and_in_why(side, note, 
     experiment.play(free(experiment.standing.position)[0])
     assert str(picture_of(experiment).lines[0]) == note
     assert experiment.why().startswith(move)
+
+
+def test_without_symmetry_xcs_is_unbeatable_if_it_does_not_breed():
+    experiment = Experiment.open("tictactoe", settings={"symmetry": False, "breeding": False})
+    experiment.train()
+    assert experiment.solved()

@@ -24,7 +24,10 @@ class TicTacToeSettings(Settings):
     opponent: int = setting(
         "self", "Whom it trains against. Against another it is X or O by lot.", choices=("self", "random", "perfect")
     )
-    symmetry: bool = setting(True, "Show the learner turned and mirrored boards as one.")
+    symmetry: bool = setting(
+        True,
+        "Show the learner turned and mirrored boards as one. Without it, xcs needs breeding off to become unbeatable.",
+    )
     free_squares: int = setting(
         "told", "The learner is told which squares are free, or must find out by trying.", choices=("told", "hidden")
     )
