@@ -77,7 +77,7 @@ def evolve() -> None:
     row("`whitney`", his)
     for settings in ({}, {"ties": "lot"}, {"generations": 1, "racers": 2, "patience": 1, "ties": "lot"}):
         speeds = []
-        for seed in SEEDS[:10]:
+        for seed in SEEDS:
             run = Experiment.open("match-8", "evolve", seed=seed, settings=settings)
             while run.machine.state.learner.races.track.generation < run.settings["generations"]:
                 run.train(2_000)

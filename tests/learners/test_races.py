@@ -49,6 +49,17 @@ def test_racers_that_give_up_tie_only_when_ties_are_drawn_by_lot():
     assert len(times("careful")) > 3
 
 
+def test_a_quick_newcomer_gets_in_however_slow_the_other_newcomers_are():
+    experiment = Experiment.open("match-8", "evolve", settings=QUICK | {"heats": 1})
+    races = experiment.machine.state.learner.races
+    while races.track.place < 3:
+        experiment.train(cycles=1)
+    races.racers["heats"][:4], races.racers["time"][:4] = [50, 50, 1, 0], [5000, 5000, 10, 1000]
+    while not races.track.generation:
+        experiment.train(cycles=1)
+    assert 3 in races.racers["number"]
+
+
 def test_why_outlives_the_board_that_a_heat_clears():
     experiment = Experiment.open("poker", "evolve", settings={"episode_fade": 0})
     experiment.train(cycles=30)

@@ -80,7 +80,7 @@ class Evolve(Whitney):
     def defaults(self) -> dict[str, Value]:
         # With a short list of actions, a short streak comes by luck.
         lucky = not (self.interface.answer_bits or self.interface.delayed)
-        return super().defaults() | {"generations": 30, "streak": 12 if lucky else 3}
+        return super().defaults() | {"generations": 100, "streak": 12 if lucky else 3}
 
     def graphs(self) -> dict[str, dict[str, str]]:
         return {"cycles to solve": {"field": "warning", "champion": "accent"}}

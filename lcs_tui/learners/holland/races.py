@@ -34,7 +34,7 @@ GENES = {
     "tournament": (1, 2, 3, 4, 6, 8, 12, 16),
 }
 """The values that each evolving setting can take, in the order in which `express` reads them."""
-LEVELS, MUTATION, DOUBT = 8, 0.15, 6
+LEVELS, MUTATION, DOUBT = 8, 0.2, 6
 CAREFUL, BY_LOT = range(2)
 
 STARTED = own_kind("started", "racers")
@@ -129,12 +129,12 @@ def draw_racers(races: Races, racers: int, random: Random) -> None:
 
 @compiled
 def breed_racer(races: Races, run: Run, child: int, mother: int, father: int) -> None:
-    """Each setting comes from either parent, and may then move a step or two."""
+    """Each setting comes from either parent, or is drawn afresh: small steps seldom leave a mediocre family."""
     genes, mutations = races.genes, 0.0
     for gene in range(genes.shape[1]):
         level = inherited = genes[mother if chance(run.random, 0.5) else father, gene]
         if chance(run.random, MUTATION):
-            level = min(max(level + (1 + below(run.random, 2)) * (2 * below(run.random, 2) - 1), 0), LEVELS - 1)
+            level = below(run.random, LEVELS)
         genes[child, gene], mutations = level, mutations + (level != inherited)
     hers, his = float(races.racers[mother].number), float(races.racers[father].number)
     emit(run.trace, ENTERED, 0, 0, -1, float(enter(races, child)), hers, his, mutations)
@@ -142,13 +142,18 @@ def breed_racer(races: Races, run: Run, child: int, mother: int, father: int) ->
 
 @compiled
 def end_generation(races: Races, run: Run, ties: int) -> None:
-    """With care, each racer is given some more heats at the field's mean, so a newcomer must clearly beat an elder."""
-    track, order, field = races.track, races.order, 0.0
+    """With care, each racer is given some more heats at the usual time, so one lucky heat counts for little.
+
+    That is the mean of all heats, most of them the elders'. The field's mean would keep even a quick newcomer out.
+    """
+    track, order = races.track, races.order
+    field = time = heats = 0.0
     doubt = DOUBT if ties == CAREFUL else 0
     for racer in range(track.racers):
+        time, heats = time + races.racers[racer].time, heats + races.racers[racer].heats
         field += races.racers[racer].time / races.racers[racer].heats / track.racers
     for racer in range(track.racers):
-        races.merits[racer] = -(races.racers[racer].time + doubt * field) / (races.racers[racer].heats + doubt)
+        races.merits[racer] = -(races.racers[racer].time + doubt * time / heats) / (races.racers[racer].heats + doubt)
     rank(races.merits, order, track.racers, True, run.random)
     track.field = field
     best, kept = races.racers[order[0]], survivors(track.racers)

@@ -49,8 +49,8 @@ def race_notices(races: Races, settings: HollandSettings, messages: list[Notice]
         Notice("", heading + f" · best {figure(track.record)}" * bool(track.generation)),
         Notice(standings[track.place].source, progress, role="strong"),
         *messages,
-        Notice("", "mean times"),
-        *standings,
         Notice("", f"settings of {standings[track.place].source}"),
         *genes,
+        Notice("", "mean times"),
+        *standings,
     ]

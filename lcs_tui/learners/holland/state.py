@@ -139,10 +139,10 @@ class HollandSettings(Settings):
     inversion: float = setting(0.0, "The chance that a new or mutated position of a message is ~, which inverts.")
     overlaying: float = setting(0.0, "The chance that a new rule lays its pattern over a message on the board.")
     generations: int = setting(0, "Race whole systems, and breed their settings, for this many generations.", 0, 10**6)
-    racers: int = setting(12, "How many systems race. It is read when the races start.", 2, MOST_ENTRANTS)
-    heats: int = setting(4, "The time trials that a racer runs in a generation, each from no rules.", 1, 1000)
+    racers: int = setting(48, "How many systems race. It is read when the races start.", 2, MOST_ENTRANTS)
+    heats: int = setting(1, "The time trials that a racer runs in a generation, each from no rules.", 1, 1000)
     streak: int = setting(3, "A time trial is won by this many trials in a row with the largest reward.", 1, 10**6)
-    patience: int = setting(500, "A time trial is given up after this many cycles.", 1, 10**9)
+    patience: int = setting(150, "A time trial is given up after this many cycles.", 1, 10**9)
     ties: int = setting(
         "careful",
         "A new racer must clearly beat a proven one, and rewards decide among those that give up (careful); or only "
