@@ -125,7 +125,7 @@ class Vocabulary:
     def mentions(self, text: str) -> bool:
         """Whether `text` starts with one of its phrases, and so is no title."""
         words = re.split(r"[\s,]+", text.casefold())
-        return any(self.knows(" ".join(words[:length])) for length in (1, 2))
+        return any(self.knows(" ".join(words[:length])) for length in range(1, 5))
 
     def parse_condition(self, text: str, also_known: Iterable[str] = ()) -> str:
         """A condition from bits such as `01#`, or from phrases with commas between them."""

@@ -63,16 +63,10 @@ class Moves(Vocabulary):
 
     @cached_property
     def _meanings(self) -> dict[str, tuple[slice, str]]:
-        meanings = super()._meanings
-        # Rule files may also say "after none".
-        short = {phrase.replace(IN_PLACE, "none"): meaning for phrase, meaning in meanings.items()}
-        return meanings | short | {"after start": (slice(0, self.bits), "0" * self.bits)}
+        return super()._meanings | {"after start": (slice(0, self.bits), "0" * self.bits)}
 
     def describe(self, pattern: str) -> str:
         return super().describe(pattern) if pattern.strip("0") else "after start"
-
-    def mentions(self, text: str) -> bool:
-        return super().mentions(text.replace(IN_PLACE, "none"))
 
 
 def _trail_tile(move: list[int]) -> int:

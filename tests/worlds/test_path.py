@@ -65,16 +65,16 @@ def test_slices_show_each_square_that_is_level_with_the_walker(dimensions, shape
 
 
 @pytest.mark.parametrize(
-    ("bits", "words", "also"),
+    ("bits", "words"),
     [
-        ("000000", "after start", "after none, went level"),
-        ("000001", "after no compass move, went up", "after none, went up"),
+        ("000000", "after start"),
+        ("000001", "after no compass move, went up"),
     ],
 )
-def test_a_move_with_no_compass_point_is_put_in_plain_words(bits, words, also):
+def test_a_move_with_no_compass_point_is_put_in_plain_words(bits, words):
     vocabulary = Experiment.open("path-3d").world.interface.vocabulary
     assert vocabulary.describe(bits) == words and vocabulary.mentions(words)
-    assert vocabulary.parse_situation(words) == vocabulary.parse_situation(also) == bits
+    assert vocabulary.parse_situation(words) == bits
 
 
 @pytest.mark.parametrize(
