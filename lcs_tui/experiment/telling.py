@@ -40,6 +40,8 @@ def tell_action(timeline: Timeline, events: Events) -> str:
         told = f"{'In practice, the' if desk.replaying else 'The'} answer is {answer}"
     else:
         told = world.outcome(machine.state.world, acted.action or 0)
+    if world.interface.land and not machine.taught:  # it asks for no action, and pays no reward
+        return f"{told}."
     if acted["unchosen"]:
         told = f"No rule chose an action{', so it is a guess' * (world.interface.idle < 0)}. {told}"
     if machine.taught and not desk.replaying:

@@ -19,6 +19,8 @@ from lcs_tui.core.world import Interface, Standard, World
 
 RESOURCES = ("nothing", "grass", "water", "salt", "fruit")
 SQUARE_BITS, LARGEST_SIDE, SEVERAL = 3, 32, 3
+LONG_ENOUGH = 10_000
+"""Cycles. The founders are all of different lineages, so at first to have several is no feat."""
 TILES = (
     *(Tile("·", role if kind else "floor", RESOURCES[kind] * bool(kind)) for kind, role in enumerate(DIET_ROLES)),
     *(Tile(letter, role) for role in DIET_ROLES for letter in ascii_letters.swapcase()),
@@ -36,6 +38,7 @@ class Calendar(Record):
     cycles: int
     examined: bool
     springs: int
+    age: int
 
 
 class LandState(NamedTuple):
@@ -61,6 +64,7 @@ class LandState(NamedTuple):
             calendar.springs += 1
             square += 1 + gap(random, settings.flow)
         calendar.cycles += 1
+        calendar.age += 1
         port.signals.ended = calendar.examined or calendar.cycles >= settings.trial_cycles
         port.signals.per = 1.0  # the measure is the inhabitants' own count of their lineages
 
@@ -85,7 +89,11 @@ class Land(World):
         """Nothing in it is used as an index."""
 
     def standard(self, settings: Mapping[str, Value]) -> Standard:
-        return Standard("lineages alive", SEVERAL, f"at least {SEVERAL} of the founders' lineages alive", 1, 1)
+        text = f"at least {SEVERAL} of the founders' lineages alive after {LONG_ENOUGH:,} cycles"
+        return Standard("lineages alive", SEVERAL, text, 1, 1, floors={"age": LONG_ENOUGH})
+
+    def figures(self, state: LandState, exam: LandState) -> dict[str, float]:
+        return {"age": float(state.calendar.age)}
 
     def picture(self, state: LandState, insight: Insight) -> Picture:
         tiles, heat, life = np.zeros(self.side**2, np.int64), None, insight.life
@@ -100,4 +108,4 @@ class Land(World):
         return Picture(caption, [key], tiles.reshape(self.side, -1), TILES, (self.side // 2, self.side // 2), heat)
 
     def outcome(self, state: LandState, action: int) -> str:
-        return f"The land needs none, and {count(state.calendar.springs, 'spring')} will flow in the next cycle"
+        return f"The land waits, and {count(state.calendar.springs, 'spring')} will flow in the next cycle"

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lcs_tui import Experiment, InputError
+from lcs_tui.experiment.telling import tell
 
 ALL_THERE_IS = [0, *[8 * 144] * 4]
 
@@ -20,6 +21,16 @@ def test_resources_are_conserved_and_lineages_last_without_reward():
     assert experiment.score() == len({rule["lineage"] for rule in experiment.rules()}) >= 3
     assert experiment.machine.run.tally.reward == 0
     assert experiment.report()["figures"]["tags"] == len({rule.condition[:5] for rule in experiment.rules()})
+
+
+def test_lineages_must_last_to_count_and_no_reward_is_spoken_of():
+    experiment = Experiment.open("echo", seed=301)
+    experiment.train(cycles=43)
+    assert experiment.score() >= 3
+    assert not experiment.report()["solved"]
+    assert tell(experiment, False).endswith("will flow in the next cycle.")
+    experiment.train(cycles=10_000)
+    assert experiment.report()["solved"]
 
 
 def test_every_phase_and_edit_conserves_them_too():
