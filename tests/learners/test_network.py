@@ -1,6 +1,7 @@
 import pytest
 
 from lcs_tui import Experiment, InputError
+from lcs_tui.experiment.telling import tell
 
 HEAD = 'kind = "mux"\n[world]\nsize = 6\n[network.wiring]\n'
 MUX = HEAD + 'low = "detectors 2-4 -> halves"\nhigh = "detectors 2, detectors 5-6 -> halves"\n'
@@ -25,7 +26,8 @@ def test_one_systems_posting_is_anothers_reading(write):
     assert "← high read 010 on detectors and posted 1 to halves." in probe
     experiment.train(cycles=1)
     heading, *rows = (notice.text for notice in experiment.learner.board(experiment.now()[0], False))
-    assert [row.index("▸") + 2 for row in rows] == [heading.index(each) for each in ("halves", "halves", "effectors")]
+    assert [row.index("▸") + 2 for row in rows] == [heading.index(each) for each in ("effectors", "halves", "halves")]
+    assert tell(experiment, False) == "Breeding is switched off."
 
 
 def test_children_stay_in_their_system_and_within_its_reading(write):

@@ -187,10 +187,11 @@ class Network(Xcs):
                 row = f"{arrow}▸ {self.action_name(chosen)}" + " ?" * int(chosen["at_random"])
             busy = consulted[-1:] == [number] and now.run.clock.phase > 0
             notices.append(Notice(system.name, row, role="winning" if busy else "accent"))
+        notices.insert(1, notices.pop())  # the system that answers must not scroll out of a short pane
         return notices
 
     def explain(self, now: Moment, phase: str, events: Events, words: bool) -> str:
-        if phase == "sense":
+        if phase == "sense" or (phase == "breed" and not now.state.settings.breeding):  # true of every system
             return super().explain(now, phase, events, words)
         number = int(events.of(CONSULTED).total)
         system = self.systems[number]
