@@ -131,7 +131,10 @@ class Chart:
             drawn |= (codes > 0) & (not series.dotted)
             for y, x in np.argwhere(codes).tolist():
                 cells[y][x] = (chr(0x2800 + codes[y, x]), series.role)
-        for place, series in enumerate(each for each in self.series if each.mark and len(each.x)):
+        marked = [each for each in self.series if each.mark and len(each.x)]
+        for place, series in enumerate(marked):
+            if self.column_of(series.x[-1]) - self.column_of(series.x[0]) < 2 * len(marked):
+                continue  # the marks would hide the lines
             # At different places, since lines often end together.
             x = self.left + (series.x[-1] - self.left) * ((0.9 - 0.13 * place) % 1)
             y = int(self._dot_row(float(np.interp(x, series.x, series.y)))) // 4
@@ -150,11 +153,14 @@ class Chart:
         ]
 
     def _label(self, level: Level, cells: list[list[tuple[str, str]]], drawn: Array) -> None:
-        """On its line or beside it, wherever it hides no data."""
-        own, length = int(self._dot_row(level.y)) // 4, len(level.label)
-        for row in (own, own + 1, own - 1):
+        """On its line, or beside it with an arrow, wherever it hides no data; but never on another's line."""
+        own = int(self._dot_row(level.y)) // 4
+        taken = {int(self._dot_row(each.y)) // 4 for each in self.levels}
+        for row in (own, *(row for row in (own + 1, own - 1) if row not in taken)):
+            label = {own: "", own + 1: "↑ ", own - 1: "↓ "}[row] + level.label
+            length = len(label)
             for start in range(self.columns - length, -1, -1) if 0 <= row < self.height else ():
                 if not drawn[row, max(start - 1, 0) : start + length + 1].any():
-                    cells[row][start : start + length] = [(glyph, level.role) for glyph in level.label]
+                    cells[row][start : start + length] = [(glyph, level.role) for glyph in label]
                     drawn[row, start : start + length] = True
                     return

@@ -30,7 +30,7 @@ def _series(points: list[Point], measure: str, role: str, dotted: bool = False) 
 def _own_series(graph: Graph, roles: dict[str, str]) -> tuple[list[Series], list[Level]]:
     known = [each for each in [*graph.figures, (graph.trial, graph.scores.figures)] if each[0] <= graph.trial]
     points = {name: {trial: figures[name] for trial, figures in known if name in figures} for name in roles}
-    # A small pane has no legend, and some screens no colour, so each line bears its initial.
+    # Some screens have no colour, so each line bears its initial.
     return [Series([*points[name]], [*points[name].values()], role, mark=name[0]) for name, role in roles.items()], []
 
 
@@ -126,9 +126,27 @@ class GraphPane(Pane):
 
     def _axis(self, chart: Chart, graph: Graph) -> Line:
         marks = {chart.column_of(trial) - chart.margin for trial in graph.changes}
-        axis = list(f" trial {chart.right:,.0f}".rjust(chart.columns, "─")[-chart.columns :])
-        cells = [("▲", "warning") if column in marks else (glyph, "dim") for column, glyph in enumerate(axis)]
+        label = f" trial {chart.right:,.0f}" + " ─" * (chart.columns - 1 in marks)
+        cells = [
+            ("▲", "warning") if column in marks and glyph == "─" else (glyph, "dim")
+            for column, glyph in enumerate(label.rjust(chart.columns, "─")[-chart.columns :])
+        ]
         return line(("log"[: chart.margin - 1] * chart.logarithmic).rjust(chart.margin - 1), ("└", "dim"), *cells)
+
+    def _legend(self, chart: Chart, graph: Graph, own: dict[str, str] | None) -> Line:
+        """Closed up where the pane is narrow, with as many entries as fit whole."""
+        if own:
+            entries = [(f"{name[0]} {name}", role) for name, role in own.items()]
+        else:
+            entries = [("━ score", "accent"), ("⋯ training", "training")] * (self.measure == "score")
+            entries += [(f"━ {name}", "bad") for name in graph.references] + [("━ before", "ghost")] * bool(graph.ghost)
+        entries += [("▲ you", "warning")] * bool(graph.changes)
+        while (spare := self.size.width + 1 - sum(len(text) + 1 for text, _ in entries)) < 0:
+            entries.pop()
+        gaps = len(entries) - 1
+        airy = spare >= gaps
+        indent = min(spare - gaps * airy, chart.margin)
+        return line(" " * indent, *((text + " " * (1 + airy), role) for text, role in entries))
 
     def _subtitle(self, graph: Graph, chart: Chart, own: dict[str, str] | None) -> str:
         scores = graph.scores
@@ -141,8 +159,11 @@ class GraphPane(Pane):
         if own:
             latest = scores.figures or next((each for trial, each in graph.figures[::-1] if trial <= graph.trial), {})
             shown = {name: latest[name] for name in own if name in latest}
-            shares = all(0 <= value <= 1 for value in shown.values())
-            told = " ".join(f"{f'{value:.0%}' if shares else brief(value)} {name}" for name, value in shown.items())
+            shares = any(shown.values()) and chart.low >= 0 and chart.high <= 1
+            values = {name: f"{value:.0%}" if shares else brief(value) for name, value in shown.items()}
+            told = " ".join(f"{value} {name}" for name, value in values.items())
+            if len(told) + 2 * scores.solved + 4 > self.size.width:
+                told = "  ".join(f"{name[0]} {value}" for name, value in values.items())
             tick = "✓ solved · " if len(told) + 15 <= self.size.width else "✓ "
             return tick * scores.solved + told
         if self.measure != "score":
@@ -169,28 +190,23 @@ class GraphPane(Pane):
         if self.measure == "grades":
             self._draw_grades(graph.grades)
             return
-        roomy, has_axis, own = height >= 7, height >= 5, snapshot.setup.graphs.get(self.measure)
+        own = snapshot.setup.graphs.get(self.measure)
+        has_legend, has_axis = height >= (3 if own else 7), height >= 5
         if not (own or self.measure in MEASURES):
             self.measure = "score"
         series, levels = _own_series(graph, own) if own else self._plot(graph)
         right = max(
             graph.trial, graph.points[-1].trial, *(point.trial for point in graph.ghost[-1:]), *graph.changes[-1:], 10
         )
-        self._chart = chart = Chart(series, levels, 0, right, self.size.width, height - roomy - has_axis)
+        self._chart = chart = Chart(series, levels, 0, right, self.size.width, height - has_legend - has_axis)
         uprights = [(trial, "╎", "warning") for trial in set(graph.changes)]
         if self._cursor is not None or graph.trial < graph.points[-1].trial:
             uprights.append(
                 (graph.trial if self._cursor is None else min(self._cursor, int(chart.right)), "│", "strong")
             )
-        legend = [("━ score  ", "accent"), ("⋯ training  ", "training")] * (self.measure == "score")
-        legend += [(f"━ {name}  ", role) for name, role in (own or {}).items()]
-        legend += [(f"━ {name}  ", "bad") for name in graph.references if not own]
-        legend += [("━ before  ", "ghost")] * bool(graph.ghost and not own) + [("▲ you", "warning")] * bool(
-            graph.changes
-        )
         self.show(
             [
-                *[line(" " * chart.margin, *legend)] * roomy,
+                *[self._legend(chart, graph, own)] * has_legend,
                 *chart.lines(uprights),
                 *[self._axis(chart, graph)] * has_axis,
             ]
