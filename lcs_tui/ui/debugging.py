@@ -160,7 +160,11 @@ class Debugging(Panels):
                 self.tell(f"rule {rule} is gone; go back to before its deletion to inspect it")
                 return
             self.table.pin(rule)
-            rule = await self.app.push_screen_wait(Inspector(self.engine, rule, lines))
+            self._sentence.visible = False  # or its tail would show beside the inspector
+            try:
+                rule = await self.app.push_screen_wait(Inspector(self.engine, rule, lines))
+            finally:
+                self._sentence.visible = True
 
     @work(group=OPENING)
     async def action_inspect(self) -> None:

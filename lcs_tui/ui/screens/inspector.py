@@ -58,4 +58,4 @@ class Inspector(Reader):
         )
         title = line((f"{ledger.worth.capitalize()} ", "accent"), f"from cycle {cycles[0]:,} to {cycles[-1]:,}")
         course = [line(), title, *chart.lines()] * (len(cycles) > 1)
-        self.page.fill([*self._lines, *course, line(), *ledger_lines(ledger)])
+        self.page.fill([*self._lines, line(), *ledger_lines(ledger), *course])
