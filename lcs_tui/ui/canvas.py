@@ -10,7 +10,7 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from lcs_tui.core.views import Line
+from lcs_tui.core.views import Line, Span
 
 ROLES = (
     *("plain", "dim", "strong", "good", "bad", "warning", "accent", "chosen", "key", "heading", "cursor"),
@@ -23,6 +23,24 @@ ROLES = (
 def fit(text: str, width: int) -> str:
     """Padded or cut to `width` cells."""
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…" * (width > 0)
+
+
+def wrap(line: Line, width: int) -> list[Line]:
+    """Breaks at spaces where it can, and indents the rest of a line under its start."""
+    text, cells = str(line).rstrip(), [Span(glyph, span.role) for span in line.spans for glyph in span.text]
+    if cell_len(text) <= width:
+        return [line]
+    indent = min(len(text) - len(text.lstrip()) + 2, width // 2)
+    rows: list[Line] = []
+    start = 0
+    while start < len(text):
+        lead = indent * bool(rows)
+        stop = start + max(width - lead, 1)
+        if stop < len(text) and (space := text.rfind(" ", start + indent + 1, stop + 1)) > 0:
+            stop = space + 1
+        rows.append(Line((Span(" " * lead), *cells[start:stop]), line.rule))
+        start = stop
+    return rows
 
 
 class Canvas(ScrollView):

@@ -161,7 +161,7 @@ class Panels(Screen[None]):
         wanted = self.world.wanted_height(self.snapshot.picture, right, most) if self.snapshot else min(14, most)
         self.world.styles.height = "1fr" if self.zoomed else wanted
         # Starter rules are there to be read, so the board gives them some of its rows; a teacher's desk takes them all.
-        left, given = rows - 8 * self.desk.display, self.snapshot.listing.given if self.snapshot else 0
+        left, given = rows - self.desk.rows * self.desk.display, self.snapshot.listing.given if self.snapshot else 0
         self.board.styles.height = "1fr" if self.zoomed else max(min(round(left * 0.4), max(left - given - 3, 7)), 0)
         if not self.zoomed:
             self.board.display = not (self.desk.display and left < 10)
@@ -176,7 +176,10 @@ class Panels(Screen[None]):
         self._status.update(self.opening, snapshot, state)
         self._keys.update(engine.running, "flat out" if engine.flat_out else str(engine.speed), is_game)
         if snapshot and snapshot.asking:
+            rows = self.desk.rows
             self.desk.update(snapshot.asking, self.pen, len(snapshot.graph.grades))
+            if self.desk.rows != rows:
+                self.lay_out()
         if busy and (waited := time.monotonic() - busy[1]) > PATIENCE:
             progress = f"{waited:.0f} s" if engine.share is None else f"{engine.share:.0%} (esc cancels)"
             self._sentence.say(f"{busy[0]}… {progress}", "warning")

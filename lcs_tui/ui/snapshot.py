@@ -132,10 +132,10 @@ def _picture(experiment: Experiment, now: Moment) -> Picture:
         return draw_world(experiment, now, machine.state.world)
     lines = [
         line(
+            (f"{figure(grade):>4} ", "good" if grade == 100 else "warning"),
             (question.problem[:24], "dim"),
             " → ",
             question.answer,
-            (f" {figure(grade):>4}", "good" if grade == 100 else "warning"),
         )
         for question, grade in experiment.lessons(10)
     ]

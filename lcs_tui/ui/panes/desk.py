@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from lcs_tui.core.views import Line, figure, line
-from lcs_tui.ui.canvas import Canvas
+from lcs_tui.ui.canvas import Canvas, wrap
 from lcs_tui.ui.commands import GROUPS
 from lcs_tui.ui.snapshot import Asking
+
+ROWS, LABEL, MOST_WRAPPED = 8, 9, 4
 
 
 @dataclass
@@ -56,7 +58,17 @@ def _key_lines(width: int) -> list[Line]:
     return [line(*row) for row in rows]
 
 
+def _field(label: str, text: Line, width: int) -> list[Line]:
+    rows = wrap(text, width - LABEL - 1) if width > 2 * LABEL else [text]
+    if len(rows) > MOST_WRAPPED:
+        rows = [*rows[: MOST_WRAPPED - 1], line(*rows[MOST_WRAPPED - 1].spans[:-1], ("…", "dim"))]
+    return [line((f"{'' if place else label:<{LABEL}}", "dim"), *row.spans) for place, row in enumerate(rows)]
+
+
 class Desk(Canvas, can_focus=False):
+    rows = ROWS
+    """With the border. A long problem or answer takes more."""
+
     def update(self, asking: Asking, pen: Pen, given: int) -> None:
         suggestion, answer = pen.suggestion(asking), asking.answer or "…"
         marks: list[tuple[str, str]] = [(answer, "winning")]
@@ -77,12 +89,8 @@ class Desk(Canvas, can_focus=False):
                 advice = f"0 to 100, or {len(answer) // 2 + 1}/{len(answer)} right; enter"
             grade = line(("grade    ", "dim"), (f" {pen.digits:<3} ", "chosen"), (f"  {advice}", "accent"))
         self.label(f"Teacher · grading each {asking.mode}", f"{given:,} given")
-        self.show(
-            [
-                line(("problem  ", "dim"), (asking.problem, "accent")),
-                line(("answer   ", "dim"), *marks, (notes, "dim")),
-                grade,
-                _last_line(pen, self.size.width),
-                *_key_lines(self.size.width),
-            ]
-        )
+        width = self.size.width
+        question = _field("problem", line((asking.problem, "accent")), width)
+        question += _field("answer", line(*marks, (notes, "dim")), width)
+        self.styles.height = self.rows = ROWS + len(question) - 2
+        self.show([*question, grade, _last_line(pen, width), *_key_lines(width)])

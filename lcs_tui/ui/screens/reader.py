@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from rich.cells import cell_len
 from textual import events
 from textual.binding import Binding
 from textual.geometry import Region
@@ -10,27 +9,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lcs_tui.core.views import Line, Span
-from lcs_tui.ui.canvas import Canvas
+from lcs_tui.core.views import Line
+from lcs_tui.ui.canvas import Canvas, wrap
 from lcs_tui.ui.screens.dialog import Dialog
-
-
-def wrap(line: Line, width: int) -> list[Line]:
-    """Breaks at spaces where it can, and indents the rest of a line under its start."""
-    text, cells = str(line).rstrip(), [Span(glyph, span.role) for span in line.spans for glyph in span.text]
-    if cell_len(text) <= width:
-        return [line]
-    indent = min(len(text) - len(text.lstrip()) + 2, width // 2)
-    rows: list[Line] = []
-    start = 0
-    while start < len(text):
-        lead = indent * bool(rows)
-        stop = start + max(width - lead, 1)
-        if stop < len(text) and (space := text.rfind(" ", start + indent + 1, stop + 1)) > 0:
-            stop = space + 1
-        rows.append(Line((Span(" " * lead), *cells[start:stop]), line.rule))
-        start = stop
-    return rows
 
 
 class Page(Canvas, can_focus=True):
