@@ -20,14 +20,20 @@ COUNTERS = {
 
 class StatusBar(Explained, can_focus=False):
     _snapshot: Snapshot | None = None
+    _phases: dict[str, str] = {}
+    """Those that there is room for, as they are written."""
 
     def spots(self) -> list[Spot]:
         if not (self._snapshot and self.lines):
             return []
         setup, starts, x = self._snapshot.setup, {}, 0
         for span in self.lines[0].spans:
-            starts[span.text.split(" ")[0].strip("[]").lower()] = x, 0, span.text
+            starts[span.text.split(" ")[0]] = x, 0, span.text
             x += cell_len(span.text)
+        start = x
+        for name, label in reversed(self._phases.items()):
+            start -= len(label) + 1
+            starts[name] = start, 0, label
         terms = {setup.learner_name: setup.learner.about} | {
             name: COUNTERS[name] for name in COUNTERS if name in starts
         }
@@ -43,10 +49,6 @@ class StatusBar(Explained, can_focus=False):
         setup, room = snapshot.setup, self.size.width
         # While it runs, the phase changes too fast to mark.
         marked = snapshot.phase if snapshot.by_phase or state == "paused" else None
-        phases = [
-            (f"[{phase.upper()}]", "chosen") if phase == marked else (phase, "dim") for phase in setup.learner.phases
-        ]
-        strip = [part for phase in phases for part in (phase, (" ", "plain"))]
         # In the order shown. Those with the highest number give way first.
         items = [
             (fit(setup.spec.name, 20).rstrip(), "key", 0),
@@ -56,9 +58,13 @@ class StatusBar(Explained, can_focus=False):
             (f"cycle {snapshot.cycle}", "plain", 0),
             (state, role, 0),
         ]
-        short = [part for part in phases if part[1] == "chosen"]
-        for level, right in ((3, strip), (2, strip), (3, short), (2, short), (1, short), (0, [])):
+        # The phases are cut to fewer letters before anything but the seed gives way.
+        for level, letters in ((3, room), (2, room), (2, 3), (2, 1), (1, 1), (1, 0), (0, 0)):
             left = [part for text, look, rank in items if rank <= level for part in (("  ", "dim"), (text, look))][1:]
+            labels = {name: f"[{name.upper()}]" if name == marked else name[:letters] for name in setup.learner.phases}
+            self._phases = {name: label for name, label in labels.items() if label and level}
+            looks = [(label, "chosen" if name == marked else "dim") for name, label in self._phases.items()]
+            right = [part for look in looks for part in (look, (" ", "plain"))]
             if (gap := room - 1 - sum(len(text) for text, _ in left + right)) > 0:
                 break
         self.show([line(" ", *left, " " * gap, *right)])

@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.message import Message
 
 from lcs_tui.core.population import ORIGINS
+from lcs_tui.core.records import Array
 from lcs_tui.core.views import Column, Line, beside, figure, line
 from lcs_tui.ui.canvas import fit
 from lcs_tui.ui.listing import FEW, Listing, Order
@@ -31,8 +32,12 @@ HEADINGS = {
 }
 
 
-def _number(value: float) -> str:
-    return figure(value) if value else "·"
+def _numbers(rule: Array, columns: Sequence[Column]) -> dict[str, str]:
+    """A side figure that is worked out, such as a bid, is 0 while there is none."""
+    return {
+        each.name: figure(float(rule[each.name])) if rule[each.name] or each.range or each is columns[0] else "·"
+        for each in columns
+    }
 
 
 class RuleTable(Pane):
@@ -186,8 +191,8 @@ class RuleTable(Pane):
 
     def draw(self, snapshot: Snapshot) -> None:
         listing, columns = snapshot.listing, snapshot.listing.learner.columns
-        if self._layout_for != (id(snapshot.setup), snapshot.words):
-            self._layout_for, self._widths = (id(snapshot.setup), snapshot.words), {}
+        if self._layout_for != (layout := (id(snapshot.setup), snapshot.words, self.order.filter)):
+            self._layout_for, self._widths = layout, {}
         drawn = len(listing.learner.vocabulary.sketch("#" * listing.learner.interface.bits)) * snapshot.words
         strip = drawn + 1 if drawn and drawn + 5 < self.size.height else 0
         long = (
@@ -197,7 +202,7 @@ class RuleTable(Pane):
         table = [
             dict(zip(("if", "then"), listing.text(row, snapshot.words), strict=True))
             | {"id": str(listing.rules[row].id), "origin": " " + ORIGINS[listing.origins[row]]}
-            | {column.name: _number(listing.rules[row][column.name]) for column in columns}
+            | _numbers(listing.rules[row], columns)
             for row in rows
         ]
         titles = (

@@ -74,18 +74,29 @@ class Picker(Dialog[Choice]):
         if self._note:
             yield Static(Content(self._note), classes="note")
         width = min(max(len(choice.label) for choice in self._choices), 34) + 2
-        rows = (
+        self._rows = [
             Content.assemble((f"{choice.label}  ".ljust(width), "bold"), (choice.about, "dim"))
             for choice in self._choices
-        )
-        yield (options := OptionList(*map(Option, rows)))
+        ]
+        yield (options := OptionList(*map(Option, self._rows)))
         options.highlighted = next(
             (place for place, choice in enumerate(self._choices) if choice.value == self._current), 0
         )
         yield Verdict()
 
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        self.query_one(Verdict).say(self._choices[event.option_index].about)
+    def _spell_out(self) -> None:
+        """Under the list goes what the chosen row has no room for."""
+        options, verdict = self.query_one(OptionList), self.query_one(Verdict)
+        width, row = options.scrollable_content_region.width, self._rows[options.highlighted or 0]
+        verdict.display = any(0 < width < each.cell_length for each in self._rows)
+        whole_words = row.truncate(width).plain.rfind(" ") + 1
+        verdict.say(f"…{row.plain[whole_words:]}" * (width < row.cell_length))
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._spell_out)
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._spell_out()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.finish(self._choices[event.option_index])
