@@ -170,6 +170,8 @@ def explore(plan: Plan, offer_resume: bool, race: "Results | None", tour: Tour |
     sys.setswitchinterval(0.001)  # so that a key need not wait long for the engine's thread
     app = ExplorerApp(plan, offer_resume, race, tour)
     app.run()
+    if command := app.explorer.way_back():  # a save holds the run, but not the lesson
+        print(f"To go on with the tour: {command}", flush=True)
     engine, saved = app.explorer.engine, None
     try:
         saved = engine.close(crashed=app.error is not None)

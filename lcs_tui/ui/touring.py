@@ -1,5 +1,6 @@
 """The tour: lessons inside the real explorer. The guide lives on the engine's thread, and sends the card its cues."""
 
+import shlex
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from lcs_tui.experiment import autosave
 from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.guide import Guide
 from lcs_tui.experiment.opening import Plan
-from lcs_tui.formats.tours import OPEN, Lesson, Tour, read_course
+from lcs_tui.formats.tours import FOLDER, OPEN, Lesson, Tour, read_course
 from lcs_tui.ui.commands import GROUPS
 from lcs_tui.ui.filing import Filing
 from lcs_tui.ui.panes.bars import KeyBar
@@ -124,6 +125,14 @@ class Touring(Filing):
         self.table.pin(rule)
         if rule:
             self.show_pane(self.table)
+
+    def way_back(self) -> str | None:
+        """The command for the lesson under way, or for the next if that one is over."""
+        guide = self.guide
+        if not (lesson := guide and (self._following(guide) if guide.is_over else guide.lesson)):
+            return None
+        source = lesson.path.name.partition("-")[0] if lesson.path.parent == FOLDER else str(lesson.path)
+        return f"lcs tour {shlex.quote(source)}"
 
     def hear(self, action: str) -> None:
         """Every command passes here, whether from a key, the key bar or the palette."""

@@ -13,8 +13,9 @@ COURSE = {lesson.name: lesson for lesson in read_course()}
 SECRET = "11110000"
 # Figures that a step's text states, as the panes must show them.
 SHOWN = {
-    ("matching", 4): ["in:010010", "in:#1001#"],
+    ("matching", 4): ["in:010010", "in:#1001#", "◇"],
     ("matching", 7): ["snap", "Reward 100"],
+    ("matching", 8): ["chance -", "goal 800"],
     ("auction", 3): ["Rule 2 bids 10 = ", "Rule 1 bid 7.5"],
     ("auction", 6): ["Rule 1 bids 15 = ", "Rule 3 bid 10"],
     ("chain", 2): ["back at 100", "at 90"],
@@ -23,7 +24,8 @@ SHOWN = {
     ("covering", 3): ["It tries to walk"],
     ("covering", 5): ["it takes 3 steps"],
     ("breeding", 2): ["in:11###1", "in:######"],
-    ("accuracy", 5): ["Its score is 1,"],
+    ("accuracy", 2): ["001### 0          0"],
+    ("accuracy", 5): ["Its score is 1,", "━ score  ⋯ training  ▲ you"],
     ("game", 2): ["X (you) won"],
 }
 
@@ -68,6 +70,8 @@ async def obey(user, step, number):
         return
     for key in keys:
         await user.press(*(key if key.isdigit() else [key]))
+        if key == "enter" and "ledger" in step.do:
+            await user.sees("earned from rule 3", "paid to rule 1", "strength now")
     if keys[-1] in ("space", "L"):
         await user.press(*"+" * 4 * (keys[-1] == "space" and await step_of(user) == number))
         await user.sees(f"step {number + 1} of")
@@ -93,6 +97,7 @@ async def test_each_lesson_is_walked_by_the_keys_that_it_names(explore, name, mo
                 assert figure(user.experiment.rule(int(rule))[column]) in above
             if number < len(COURSE[name].steps):
                 await obey(user, step, number)
+        assert user.explorer.way_back() == (None if name == "game" else f"lcs tour {list(COURSE).index(name) + 2}")
         rules = {rule.id: rule for rule in user.experiment.rules()}
         if name == "breeding":
             assert max(rules, key=lambda rule: rules[rule]["strength"]) == 3
@@ -131,9 +136,14 @@ async def test_the_menu_skips_goes_back_and_leaves(explore):
         await user.sees("step 4 of", "150")
         await user.press("U", "down", "down", "down", "enter")
         await user.sees("3/8 Payment down a chain")
-        await user.press("U", "end", "enter", "f")
+        assert user.explorer.way_back() == "lcs tour 3"
+        await user.press("U", "end", "up", "enter")
+        await user.sees(*(lesson.about for lesson in COURSE.values()))
+        assert user.screen.count(COURSE["chain"].about) == 1
+        await user.press("escape", "U", "end", "enter", "f")
         await user.sees("trial 1", "q quit")
         assert "step 1 of" not in user.screen
+        assert user.explorer.way_back() is None
 
 
 async def test_after_any_keys_the_menu_still_leads_on(explore):
