@@ -129,11 +129,10 @@ class Editor(ModalScreen[tuple[str, bool] | None]):
             return ""  # working out the optimum would slow the stroke
         standard = world.standard({name: each.default for name, each in world.settings.declared().items()})
         best = f" The best possible is {figure(standard.optimum)} {standard.unit}." if standard.optimum else ""
-        look_alikes = verdict.kind == "maze" and world.interface.hidden_state
+        if look_alikes := verdict.kind == "maze" and world.interface.hidden_state:
+            best += " Look-alike squares slow it; landmarks help."
         if self._studio.keeps_rules(verdict.kind, world):
-            memory = " Squares look alike: a starts afresh, which gives xcs memory."
-            return f"{best} Enter uses it; the rules stay.{memory * look_alikes}"
-        best += " Look-alike squares make it slow to learn; landmarks help." * look_alikes
+            return f"{best} Enter uses it; the rules stay." + " For memory, press a." * look_alikes
         return f"{best} Enter starts a new run in it."
 
     def _comment(self) -> tuple[str, str]:
