@@ -156,9 +156,9 @@ def starting(folder):
 
 
 def sweeping(_folder):
-    table("Workers", "Seconds for 4 runs of 5,000,000 trials of `mux-20`", "Times as fast")
+    table("Workers", "Seconds for 4 runs of 15,000,000 trials of `mux-20`", "Times as fast")
     seconds = [
-        lcs("sweep", "mux-20", "--seeds", 4, "--trials", 5 * 10**6, "--workers", workers)[0] for workers in (1, 2)
+        lcs("sweep", "mux-20", "--seeds", 4, "--trials", 15 * 10**6, "--workers", workers)[0] for workers in (1, 2)
     ]
     for workers, each in enumerate(seconds, 1):
         row(workers, f"{each:.1f}", f"{seconds[0] / each:.2f}")

@@ -73,7 +73,11 @@ class _Program(_Library):
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = "internal"
-        builder = self._codegen._pass_builder()
+        # Unrolling and the highest level add a tenth to the wait, and nothing to the speed.
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_vectorization, tuning.slp_vectorization = True, False
+        tuning.loop_unrolling = tuning.loop_interleaving = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 
 
@@ -134,6 +138,9 @@ def for_python(function: Any, fingerprint: str) -> Any:
         try:
             return compile_for(signature)
         finally:
+            if not gc.get_freeze_count():  # this makes them old without a scan
+                gc.freeze()
+                gc.unfreeze()
             if collecting:
                 gc.enable()
 
