@@ -145,14 +145,17 @@ def starting(folder):
     table("Command, with a warm cache", "Seconds")
     for command in ("--help", "list", "run mux-6"):
         row(f"`lcs {command}`", f"{median(lcs(*command.split())[0] for _ in range(5)):.2f}")
-    table("World", "Learner", "Seconds to the first step, with a cold cache")
-    engines = {type(Experiment.open(entry.world).machine.state.learner): entry for entry in entries()}
-    for entry in engines.values():
+    table("Default learner", "Worlds", "Seconds to the first step, with a cold cache", "Over 10 s")
+    waits = {}
+    for entry in entries():
         terminal = Terminal([entry.world], XDG_DATA_HOME=folder, NUMBA_CACHE_DIR=f"{folder}/{entry.world}")
         terminal.until("Reward · ", terminal.started)
         terminal.press("n", "cycle 1")
-        row(f"`{entry.world}`", f"`{entry.learners[0]}`", f"{time.perf_counter() - terminal.started:.1f}")
+        waits.setdefault(entry.learners[0], {})[entry.world] = time.perf_counter() - terminal.started
         terminal.close()
+    for learner, worlds in waits.items():
+        span = " to ".join(dict.fromkeys(f"{end(worlds.values()):.1f}" for end in (min, max)))
+        row(f"`{learner}`", len(worlds), span, ", ".join(f"`{world}`" for world, wait in worlds.items() if wait > 10))
 
 
 def sweeping(_folder):
