@@ -18,6 +18,7 @@ from statistics import median, quantiles
 from lcs_tui import Experiment
 
 PRESSES = 200
+COLOURS = re.compile(rb"\x1b\[[\d;]*m")
 
 
 class Terminal:
@@ -55,7 +56,7 @@ class Terminal:
 
     def cycle(self) -> tuple[int, float]:
         self.seen = b""
-        while not (found := re.search(rb"cycle (\d+)\D", self.seen)):
+        while not (found := re.search(rb"trial \d+  cycle (\d+)\D", COLOURS.sub(b"", self.seen))):
             self.read(1)
         return int(found[1]), time.perf_counter()
 

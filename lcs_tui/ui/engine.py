@@ -60,7 +60,7 @@ class Engine:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any], str]] = SimpleQueue()
         self._thread = threading.Thread(target=self._work, name="engine", daemon=True)
         self._closing = self._stopped = self._stale = False
-        self._owed = self._paced = self._shown = self._saved = 0.0
+        self._owed = self._paced = self._snapshot_time = self._shown = self._saved = 0.0
         self._scored: tuple[int, float] = (-1, 0.0)
         self._failed = -1
         """The revision at which a user's world last failed, and at which the exam is not tried again."""
@@ -241,9 +241,9 @@ class Engine:
         limits = Limits(cycles=experiment.cycles + amount - 1, trials=course.stop if course else FOR_EVER)
         if amount < FOR_EVER and not course and experiment.backstage:
             limits = Limits(trials=experiment.trials + experiment.backstage)
-        hit = experiment.advance(
-            limits, until=until, stop=lambda: time.monotonic() - now > FRAME or not self._jobs.empty()
-        )
+        # Where a snapshot is dear, as with many rules, there are fewer, so that they take a tenth of the time.
+        due = now + min(max(FRAME, 9 * self._snapshot_time), 4 * FRAME)
+        hit = experiment.advance(limits, until=until, stop=lambda: time.monotonic() > due or not self._jobs.empty())
         if course and experiment.trials >= course.stop:
             self.running, self.course = False, None
             self._listener.notice(f"It has trained for {count(len(course), 'trial')}.")
@@ -280,6 +280,7 @@ class Engine:
         snapshot = take_snapshot(experiment, self.view, self._scores, self.running, self.by_phase, self.reference)
         self._listener.snapshot(snapshot)
         self._stale, self._shown = False, time.monotonic()
+        self._snapshot_time = self._shown - now
 
     def _examine(self) -> None:
         def yield_to_keys(_share: float) -> None:
