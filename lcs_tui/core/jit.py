@@ -73,7 +73,7 @@ class _Program(_Library):
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = "internal"
-        # Unrolling and the highest level add a tenth to the wait, and nothing to the speed.
+        # Unrolling and the highest level add a tenth to the wait, and little to the speed.
         tuning = llvm.create_pipeline_tuning_options(speed_level=2)
         tuning.loop_vectorization, tuning.slp_vectorization = True, False
         tuning.loop_unrolling = tuning.loop_interleaving = False
