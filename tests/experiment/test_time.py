@@ -180,7 +180,7 @@ def test_checkpoints_thin_out_within_their_budget(monkeypatch):
         ("mux-11", Breakpoint("born", rule=500), "bred", 500),
         ("mux-11", Breakpoint("dies", rule=3), "deleted", 3),
         ("door", Breakpoint("covering"), "covered", 1),
-        ("maze4", Breakpoint("breeding"), "mated", None),
+        ("woods2", Breakpoint("breeding"), "mated", None),
         ("frog", Breakpoint("message", pattern="danger"), "posted", 4),
         ("frog", Breakpoint("fires"), "won", None),
     ],
