@@ -3,6 +3,8 @@ import gc
 from contextlib import asynccontextmanager
 
 import pytest
+from textual.events import Key
+from textual.keys import key_to_character
 
 from lcs_tui.experiment.opening import plan
 from lcs_tui.ui.app import ExplorerApp
@@ -34,6 +36,12 @@ class User:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
+            await self.settle()
+
+    async def rush(self, *keys):
+        """As `press`, which waits up to two seconds a key for a busy engine to rest."""
+        for key in keys:
+            self.app.post_message(Key(key, key_to_character(key)))
             await self.settle()
 
     async def type(self, text):

@@ -10,12 +10,12 @@ from lcs_tui.ui.commands import COMMANDS
 async def test_every_pane_draws_and_watching_changes_nothing(explore, pair):
     async with explore(*pair, size=(80, 24)) as user:
         await user.sees("Rules", "Bulletin board", user.experiment.world.title, "Reward", "cycle 0", "paused")
-        await user.press("n", "n", "down", "v", "g", "c", "space")
+        await user.rush("n", "n", "down", "v", "g", "c", "space")
         await user.sees("running")
-        await user.press("plus", "plus")
         while user.experiment.cycles < 5:
-            await user.pilot.pause(0.02)
-        await user.press("space")
+            await user.rush("plus")
+            await user.pilot.pause(0.05)
+        await user.rush("space")
         await user.sees("paused")
         watched = user.experiment
     headless = Experiment.open(*pair)
