@@ -63,7 +63,10 @@ class Moves(Vocabulary):
 
     @cached_property
     def _meanings(self) -> dict[str, tuple[slice, str]]:
-        return super()._meanings | {"after start": (slice(0, self.bits), "0" * self.bits)}
+        meanings = super()._meanings
+        # Stored rule files may say "after none".
+        short = {phrase.replace(IN_PLACE, "none"): meaning for phrase, meaning in meanings.items()}
+        return meanings | short | {"after start": (slice(0, self.bits), "0" * self.bits)}
 
     def describe(self, pattern: str) -> str:
         return super().describe(pattern) if pattern.strip("0") else "after start"

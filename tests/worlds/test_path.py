@@ -75,6 +75,7 @@ def test_a_move_with_no_compass_point_is_put_in_plain_words(bits, words):
     vocabulary = Experiment.open("path-3d").world.interface.vocabulary
     assert vocabulary.describe(bits) == words and vocabulary.mentions(words)
     assert vocabulary.parse_situation(words) == bits
+    assert vocabulary.parse_situation(words.replace("no compass move", "none")) == bits
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -347,3 +348,11 @@ def test_a_curve_replaces_a_curve_but_never_a_table(write, capsys):
     assert "not a curve" in capsys.readouterr().err
     assert data.read_text() == SHOP
     assert [main(["run", "mux-6", "--trials", "5", "--curve", "curve.csv"]) for _ in range(2)] == [0, 0]
+
+
+def test_a_stored_table_without_the_later_keys_opens(shop):
+    stored = json.loads(json.dumps(shop.setup.spec.parameters))
+    del stored["repeated"]
+    for column in stored["columns"]:
+        column.pop("thousands", None)
+    assert replace(shop.setup.spec, parameters=stored).world.columns == shop.world.columns

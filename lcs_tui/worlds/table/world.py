@@ -91,7 +91,7 @@ class Table(World):
         held_out: int,
         unlabelled: int,
         ignored: dict[str, str],
-        repeated: int,
+        repeated: int = 0,
     ) -> None:
         self.target, self.classes, self.held_out = target, classes, held_out
         self.unlabelled, self.ignored, self.repeated = unlabelled, ignored, repeated
