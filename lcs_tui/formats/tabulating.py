@@ -135,14 +135,16 @@ def _category(name: str, cells: pd.Series, training: Array) -> Column | None:
     return Category(name, gaps, labels[:seen]) if seen + gaps > 1 else None
 
 
-def _codes(column: Column, cells: pd.Series) -> Array:
+def _read(column: Column, cells: pd.Series) -> tuple[Array, Array]:
+    """Each cell's code, and its value: its number, or for a category its code again."""
     if isinstance(column, Number):
         values, words = numbers(cells)
         for word in words:
             column.code(word)  # refuses a word that training did not meet
-        return column.codes(values)
+        return column.codes(values), values
     places, texts = spellings(cells)
-    return np.array(list(map(column.code, texts)), np.uint8)[places]
+    codes = np.array(list(map(column.code, texts)), np.uint8)[places]
+    return codes, codes
 
 
 def find_columns(columns: Sequence[Column], names: Sequence[str]) -> list[int]:
@@ -156,7 +158,7 @@ def find_columns(columns: Sequence[Column], names: Sequence[str]) -> list[int]:
 def frame_situations(columns: Sequence[Column], frame: pd.DataFrame) -> Array:
     """The rows of `frame`, packed. Its columns are matched by name, and any others are passed over."""
     places = find_columns(columns, [tidy(name) for name in frame.columns])
-    codes = [_codes(column, frame.iloc[:, place]) for column, place in zip(columns, places, strict=True)]
+    codes = [_read(column, frame.iloc[:, place])[0] for column, place in zip(columns, places, strict=True)]
     return situations(columns, np.stack(codes))
 
 
@@ -218,8 +220,8 @@ def tabulate(
     places = find_columns(columns, frame.columns) if given else [frame.columns.get_loc(each.name) for each in columns]
     codes, shown, digests = [], [], np.zeros(len(order), np.uint64)
     for column, place in zip(columns, places, strict=True):
-        codes.append(_codes(column, frame.iloc[:, place])[order])
-        values = numbers(frame.iloc[:, place])[0][order] if isinstance(column, Number) else codes[-1]
+        coded, values = (each[order] for each in _read(column, frame.iloc[:, place]))
+        codes.append(coded)
         digests = 31 * digests + pd.util.hash_array(values)
         if isinstance(column, Number) and frame.size <= MOST_SHOWN:
             shown.append(np.clip(values, -3e38, 3e38))

@@ -1,7 +1,6 @@
 """The tour's lessons: TOML files that say what to open, what to tell the user, and what to wait for."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lcs_tui.core.errors import InputError, place, printable, quote, unknown
 from lcs_tui.formats.files import read_text
-from lcs_tui.formats.worldfiles import expect
+from lcs_tui.formats.worldfiles import expect, parse_toml
 
 FOLDER = Path(__file__).parent.parent / "tour"
 LARGEST_LESSON = 2**20
@@ -117,10 +116,7 @@ def _step(table: object, before: list[Step]) -> Step:
 def read_lesson(path: Path) -> Lesson:
     text = read_text(path, LARGEST_LESSON)
     with place(path):
-        try:
-            table = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"this is not valid TOML: {error}") from None
+        table = parse_toml(text)
         values, steps = _checked(table, _LESSON | _LESSON_PARTS, "title", "world", "step"), list[Step]()
         if len(values["step"]) > MOST_STEPS:
             raise InputError(f"it has {len(values['step']):,} steps; the limit is {MOST_STEPS}")

@@ -84,13 +84,17 @@ class WorldSpec:
         return next(fitting, next(iter(LEARNERS)))
 
 
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid TOML: {error}") from None
+
+
 def _from_toml(path: Path, name: str, size: int | None = None) -> WorldSpec:
     text = read_text(path, LARGEST_MAP)
     with place(path if size is None else name):
-        try:
-            table = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"this is not valid TOML: {error}") from None
+        table = parse_toml(text)
         _only(table, ["kind", "group", "about", "learners", "sizes", "world", "settings", *LEARNERS], "key")
         if "kind" not in table:
             raise InputError(f"it names no kind; write kind = with one of {', '.join(KINDS)}")
