@@ -26,6 +26,7 @@ from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.machine import FOR_EVER
 from lcs_tui.experiment.opening import Plan
 from lcs_tui.formats.export.model import has_model
+from lcs_tui.formats.figures import check_figure, check_replaceable_figure
 from lcs_tui.formats.files import check_writable, write_text
 from lcs_tui.formats.saves import check_replaceable
 from lcs_tui.signals import catching_signals, handling
@@ -111,8 +112,6 @@ class Job:
             raise InputError(f"--keep must be at least 1, not {self.keep}")
         if self.figure:
             # Importing sweeps would add a twentieth to every start.
-            from lcs_tui.experiment.sweeps.plotting import check_figure, check_replaceable_figure
-
             check_figure(self.figure)
             check_replaceable_figure(self.figure)
         elif self.show:

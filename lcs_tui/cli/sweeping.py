@@ -12,10 +12,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from lcs_tui.core.errors import printable
 from lcs_tui.core.views import count
-from lcs_tui.experiment.sweeps.plotting import check_figure, check_replaceable_figure, write_figure
+from lcs_tui.experiment.sweeps.plotting import write_figure
 from lcs_tui.experiment.sweeps.results import FEWEST_FOR_INTERVAL, Results
 from lcs_tui.experiment.sweeps.running import Outcome
 from lcs_tui.experiment.sweeps.sweep import sweep
+from lcs_tui.formats.figures import check_figure, check_replaceable_figure
 from lcs_tui.signals import handling
 
 

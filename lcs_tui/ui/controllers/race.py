@@ -13,6 +13,7 @@ from lcs_tui.experiment.experiment import Experiment
 from lcs_tui.experiment.opening import Plan
 from lcs_tui.experiment.setup import prepare
 from lcs_tui.experiment.sweeps.grid import Grid, Job, split_choices
+from lcs_tui.formats.figures import check_figure
 from lcs_tui.learners import LEARNERS
 from lcs_tui.ui.controllers.files import FilesController, Writer, as_text
 from lcs_tui.ui.controllers.runs import RunsController, changed_world_settings
@@ -79,7 +80,7 @@ class RaceController:
             await self.show()
 
     async def _export(self, results: "Results") -> None:
-        from lcs_tui.experiment.sweeps.plotting import check_figure, write_figure
+        from lcs_tui.experiment.sweeps.plotting import write_figure
 
         def draw(_: Experiment, path: Path) -> None:
             check_figure(path)

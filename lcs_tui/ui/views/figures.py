@@ -15,7 +15,7 @@ import numpy as np
 from lcs_tui.core.errors import InputError, unknown
 from lcs_tui.experiment.analysis.curve import Point
 from lcs_tui.experiment.experiment import Experiment
-from lcs_tui.experiment.sweeps.plotting import COLOURS, STYLE, check_figure, save_figure
+from lcs_tui.formats.figures import COLOURS, STYLE, check_figure, save_figure
 from lcs_tui.ui.views import VIEWS, Viewer, Window
 from lcs_tui.ui.views.view import Page, Scene
 
