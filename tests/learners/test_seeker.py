@@ -98,6 +98,13 @@ def test_the_rule_that_moves_is_shown_on_the_real_board_in_its_letters(write, si
     assert f"# # {letter}" in map(str.strip, map(str, picture.lines))
 
 
+def test_a_move_that_brings_no_surprise_is_not_said_to_lack_a_grade():
+    experiment = trained(50)
+    experiment.sit("X")
+    experiment.play(1)
+    assert experiment.explain() == "That is as it expected."
+
+
 def test_a_guess_and_a_tie_are_called_that(write):
     experiment = Experiment.open("tictactoe", rules=write("own.rules", "####Y#### -> 1"))
     assert "a tie among 4 squares" in experiment.probe("....X....")

@@ -34,7 +34,7 @@ from lcs_tui.learners.seeker.model import (
     squares_of,
     swapped,
 )
-from lcs_tui.learners.seeker.state import IMAGINED, HybridState
+from lcs_tui.learners.seeker.state import FORESAW, IMAGINED, HybridState
 
 PHASES = cycle.PHASES | {
     "choose": "The first playing rule that fits the board, turned or mirrored in any way, makes the move.",
@@ -98,6 +98,8 @@ def choose(hybrid: HybridState, run: Run) -> None:
 def take_stock(hybrid: HybridState, run: Run, surprised: bool) -> None:
     """Decides how long to imagine. A surprise in mid-game also needs an answer from the present position."""
     musing, signals, goals = hybrid.musing, run.port.signals, False
+    if not surprised:
+        emit(run.trace, FORESAW, 0, 0, signals.action)
     starts = 2 if signals.ended else 3 if surprised else musing.starts
     if surprised or starts != musing.starts:
         hybrid.stable.contest.cases, hybrid.losses[CHAMPION] = 0, 1

@@ -145,6 +145,8 @@ class SeekerNarrator(Narrator):
 
     def board(self, now: Moment, words: bool) -> list[Notice]:
         notices, entries = super().board(now, words), now.state.population.rules
+        if self.interface.board and words:
+            notices[0] = notices[0]._replace(note="M mine, Y yours")
         goals = np.flatnonzero(entries["negated"])[: narration.MOST_ROWS if self.interface.board else 0]
         for slot in goals.tolist():
             goal = self.learner.read(now.state.population, slot)

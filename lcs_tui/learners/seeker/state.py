@@ -22,6 +22,7 @@ GUESSED = own_kind("guessed", "change", ledger="results")
 CONFIRMED = own_kind("confirmed", "change", "doubt", ledger="results")
 GAVE_UP = own_kind("goal_given_up", "care", "value", "reward", "refuted")
 MOVED = own_kind("moved_by", "symmetry", "ways")
+FORESAW = own_kind("foresaw")
 IMAGINED = own_kind("imagined", "games", "children")
 
 
