@@ -20,6 +20,7 @@ from lcs_tui.experiment.opening import plan
 from lcs_tui.learners import LEARNERS
 from lcs_tui.learners.holland.accuracy.learner import AccurateHolland
 from lcs_tui.learners.holland.variants import games  # noqa: F401 (it is imported only when a game needs it)
+from lcs_tui.learners.rehearser.numeric.learner import NumericRehearser
 from lcs_tui.ui.app import ExplorerApp
 from lcs_tui.ui.commands import COMMANDS
 from lcs_tui.worlds import KINDS
@@ -57,7 +58,10 @@ def learner_sections() -> Iterator[str]:
     """Whatever a learner shares with an earlier one is left to that one's section."""
     seen: dict[str, str] = {}
     owners: dict[type, str] = {}
-    shapes = {"holland": {"holland": AccurateHolland, "holland, textbook": LEARNERS["holland"]}}
+    shapes = {
+        "holland": {"holland": AccurateHolland, "holland, textbook": LEARNERS["holland"]},
+        "rehearser": {"rehearser": LEARNERS["rehearser"], "rehearser, numeric targets": NumericRehearser},
+    }
     for name, learner in (pair for key, it in LEARNERS.items() for pair in shapes.get(key, {key: it}).items()):
         columns = ((f"`{each.name}`{'' if each.range else '†'}", each.help) for each in learner.columns)
         base = next((each for each in learner.settings.__mro__[1:] if each in owners), Settings)

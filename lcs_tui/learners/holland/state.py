@@ -31,7 +31,7 @@ INHERITED = own_kind("inherited", "change", "share", ledger="inherited from rule
 
 FITNESS = setting(
     "strength",
-    "What decides which rules speak and breed: accuracy, or strength as in the textbook. A change starts again.",
+    "What decides who speaks and breeds. Where actions come from a list, accuracy is usual. A change starts again.",
     choices=("strength", "accuracy"),
     fixed=True,
 )

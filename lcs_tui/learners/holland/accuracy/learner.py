@@ -52,7 +52,10 @@ class AccurateHolland(Holland, Hierarchical):
     }
     columns = (
         Column(
-            "strength", "strength", "The payoff that it has come to expect; for a poster, its savings.", (-1e30, 1e30)
+            "strength",
+            "strength",
+            "The payoff that it expects. A poster saves all that its readers pay, so it can pass any reward.",
+            (-1e30, 1e30),
         ),
         Column("error", "error", "How far its payoffs are from its strength, as a root mean square.", (0, 1e30)),
         Column("wins", "wins", "How many auctions it has won.", (0, 1e15), whole=True),
