@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from math import inf
 from statistics import median
 
 import numpy as np
@@ -43,30 +44,26 @@ NOTES: dict[str, Callable[[Experiment], str]] = {"path-branching": finishes, "pa
 
 
 def marks() -> None:
-    """Trains until solved. A run that never is costs far more, so it has fewer seeds."""
-    for learner, settings, most, seeds in (
-        ("ls1", {}, 200_000, 10),
-        ("ls1", {"marks": False}, 200_000, 10),
-        ("ls1", {"selection": False}, 100_000, 3),
-        ("ls1", {"steps": "fixed"}, 200_000, 3),
-        ("holland", {}, 10_000, 3),
-        ("xcs", {}, 10_000, 3),
+    """Each run has its usual trials, so the exam has no say in when it stops."""
+    for world, learner, settings, seeds in (
+        ("path-marks", "ls1", {}, 20),
+        ("path-marks", "ls1", {"marks": False}, 10),
+        ("path-marks", "ls1", {"symmetry": False}, 10),
+        ("path-marks", "ls1", {"breeding": False}, 5),
+        ("path-marks", "holland", {}, 3),
+        ("path-marks", "xcs", {}, 3),
+        ("path-walls", "ls1", {"marks": False}, 10),
     ):
-        runs = [Experiment.open("path-marks", learner, seed=401 + seed, settings=settings) for seed in range(seeds)]
-        solved = sum(run.train(most, until_solved=True) for run in runs)
-        figures = f"{median(run.score() for run in runs):.1%} | {median(run.trials for run in runs):,.0f}"
-        seconds = median(run.timeline.seconds for run in runs)
-        print(f"| `{learner}` {settings} | {solved}/{seeds} | {figures} | {seconds:.1f} s |")
-    print(f"Random actions finish {runs[0].timeline.examiner.chance():.0%}")
-
-
-def lasting() -> None:
-    """Whether a learner keeps what it has found."""
-    for learner, trials in (("ls1", 100_000), ("holland", 10_000), ("xcs", 10_000)):
-        runs = [Experiment.open("path-marks", learner, seed=seed) for seed in range(401, 404)]
-        for run in runs:
-            run.train(trials)
-        print(f"`{learner}` after {trials:,} trials:", *(f"{run.score():.1%}" for run in runs))
+        rows = []
+        for seed in range(401, 401 + seeds):
+            run = Experiment.open(world, learner, seed=seed, settings=settings)
+            first = run.trials if run.train(until_solved=True) else inf
+            run.train(run.setup.trials - run.trials)
+            rows.append((run.solved(), run.score(), len(run.rules()), first, run.timeline.seconds))
+        solved, scores, rules, first, seconds = zip(*rows, strict=True)
+        figures = f"{median(scores):.1%} ({min(scores):.1%}) | {median(rules)} | {median(first):,.0f} of {run.trials:,}"
+        print(f"| `{world}` `{learner}` {settings} | {sum(solved)}/{seeds} | {figures} | {median(seconds):.1f} s |")
+    print(f"Random actions finish {Experiment.open('path-marks').timeline.examiner.chance():.0%}")
 
 
 def sniffs() -> None:
@@ -98,6 +95,6 @@ def sniffs() -> None:
 
 
 if __name__ == "__main__":
-    for table in (sniffs, marks, lasting):
+    for table in (sniffs, marks):
         if table.__name__ in sys.argv or len(sys.argv) == 1:
             table()

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from lcs_tui.experiment.history.breakpoints import Breakpoint
     from lcs_tui.experiment.sweeps.sweep import sweep
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
 __all__ = ["Breakpoint", "Experiment", "InputError", "__version__", "cross_table", "sweep"]
 
 _HOMES = {

@@ -21,6 +21,16 @@ class Board(NamedTuple):
     """For rules that put the mover's mark first, and so serve both seats."""
 
 
+class Symmetry(NamedTuple):
+    """A way to turn a situation, and the actions with it, that changes nothing about the world."""
+
+    name: str
+    bits: Sequence[int]
+    """The bit of the situation that each position of a turned condition falls on."""
+    actions: Sequence[int]
+    """What each action of a turned rule comes to."""
+
+
 @dataclass(frozen=True)
 class Interface:
     """All that a learner is told about a world before it starts: sizes and names, never answers."""
@@ -47,6 +57,7 @@ class Interface:
     widest: int = 0
     """The most values of one sense, where each value has a bit of its own, as a table's categories do."""
     board: Board | None = None
+    symmetries: tuple[Symmetry, ...] = ()
     readings: Vocabulary | None = None
     """Where senses are numbers, a longer situation that has them as they are, for a learner with `thresholds`."""
     penalty: float = 0.0

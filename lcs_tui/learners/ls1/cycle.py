@@ -1,10 +1,10 @@
 """The phases of LS-1's cycle. One list plays at a time, and all that counts is its mean reward."""
 
-from lcs_tui.core.bits import copy
+from lcs_tui.core.bits import copy, get_bit, set_bit
 from lcs_tui.core.compiled import compiled, method_of
 from lcs_tui.core.driver import Run, WorldState, act, ask_for_trial, is_posed, sense
 from lcs_tui.core.events import CHOSE, MATCHED, REWARDED, WON, announce, emit, tracing
-from lcs_tui.core.random import another, below, chance
+from lcs_tui.core.random import Random, another, below, chance
 from lcs_tui.core.readings import within
 from lcs_tui.core.records import Array
 from lcs_tui.learners.ls1.contest import (
@@ -97,26 +97,52 @@ def fits(ls1: Ls1State, row: Array, situation: Array) -> bool:
 
 
 @compiled
+def look(ls1: Ls1State, situation: Array) -> None:
+    """Fills the views of `situation`."""
+    copy(ls1.views[0], situation[: ls1.views.shape[1]])
+    for way in range(1, ways(ls1)):
+        for bit in range(ls1.turned_bits.shape[1]):
+            set_bit(ls1.views[way], bit, get_bit(situation, ls1.turned_bits[way, bit]))
+
+
+@compiled
+def ways(ls1: Ls1State) -> int:
+    return len(ls1.views) if ls1.settings.symmetry else 1
+
+
+@compiled
+def first_way(ls1: Ls1State, row: Array, legal: Array) -> int:
+    """The first way in which the rule fits the view and has a legal action, or -1."""
+    for way in range(ways(ls1)):
+        if fits(ls1, row, ls1.views[way]) and legal[ls1.turned_actions[way, row[ACTION]]]:
+            return way
+    return -1
+
+
+@compiled
 def decide(ls1: Ls1State, run: Run) -> None:
     stable, turn, entrant = ls1.stable, ls1.turn, playing(ls1, run)
-    turn.place = turn.action = -1
+    turn.place, turn.action, turn.way = -1, -1, 0
+    look(ls1, run.port.situation)
     for place in range(stable.sizes[entrant]):
         row = stable.lists[entrant, place]
-        if not (fits(ls1, row, run.port.situation) and run.port.legal[row[ACTION]]):
+        way = first_way(ls1, row, run.port.legal)
+        if way < 0:
             continue
+        action = ls1.turned_actions[way, row[ACTION]]
         if turn.place < 0:
-            turn.place, turn.action = place, row[ACTION]
+            turn.place, turn.action, turn.way = place, action, way
         if not tracing(run.trace):
             return
         # A rival's rule has an id only if the champion has it too.
         slot = slot_of(stable, ls1.population, row)
         rule = ls1.population.rules[slot].id if slot >= 0 else 0
         if rule:
-            emit(run.trace, MATCHED, rule, 0, row[ACTION])
+            emit(run.trace, MATCHED, rule, 0, action)
         if place == turn.place:
-            emit(run.trace, CHOSE, rule, 0, row[ACTION], place + 1.0, 0.0, float(stable.sizes[entrant]))
+            emit(run.trace, CHOSE, rule, 0, action, place + 1.0, 0.0, float(stable.sizes[entrant]))
             if rule:
-                emit(run.trace, WON, rule, 0, row[ACTION], place + 1.0)
+                emit(run.trace, WON, rule, 0, action, place + 1.0)
 
 
 @compiled
@@ -138,6 +164,7 @@ def tally(ls1: Ls1State, run: Run) -> bool:
     if next_case(stable) < REMEMBERED and below(run.random, turn.steps) == 0:
         visit = ls1.visits[contest.entrant, next_case(stable)]
         copy(visit, run.port.situation)
+        copy(ls1.offers[contest.entrant, next_case(stable)], run.port.legal)
         visit[-1] = signals.action
     over = signals.ended and record(stable, ls1.settings, turn.score)
     emit(run.trace, TALLIED, 0, 0, -1, turn.score, float(contest.played), float(contest.cases), contest.lead)
@@ -154,6 +181,7 @@ def breed(ls1: Ls1State, run: Run) -> None:
     emit(run.trace, JUDGED, 0, 0, -1, float(entrant), stable.merits[entrant], float(kept), float(contest.played))
     for case in range(min(contest.cases, REMEMBERED) if kept else 0):
         copy(ls1.visits[contest.mother, case], ls1.visits[entrant, case])
+        copy(ls1.offers[contest.mother, case], ls1.offers[entrant, case])
     if entrant < settings.lists:
         contest.entrant, contest.played = entrant + 1, 0
         return
@@ -192,21 +220,37 @@ def vary(ls1: Ls1State, run: Run, case: int) -> None:
     visits, child, size = ls1.visits[stable.contest.mother], stable.lists[-1], stable.sizes[-1]
     operator, decider = pick_operator(stable, ls1.settings, random), 0
     stable.contest.operator = operator
-    while decider < size and not fits(ls1, child[decider], visits[case]):
+    legal = ls1.offers[stable.contest.mother, case]
+    look(ls1, visits[case])
+    while decider < size and first_way(ls1, child[decider], legal) < 0:
         decider += 1
     if operator != COVER:
         place = decider if decider < size and chance(random, 0.5) else below(random, size)
         mutate(stable, operator, place, visits[any_case(ls1, run)], actions, random)
         return
     # The new rule is a fresh one, or an exception to the rule that decided: the same tests, and more.
-    draft = stable.draft
+    draft, way = stable.draft, first_way(ls1, child[decider], legal) if decider < size else 0
     draft[:] = 0
     if decider < size and chance(random, 0.5):
         copy(draft, child[decider])
     while chance(random, 0.75):
         gene = below(random, len(stable.genes))
-        specify(draft, stable.genes[gene, 0], stable.genes[gene, 1], visits[case, stable.genes[gene, 0]])
-    draft[ACTION], draft[MADE], draft[PROTECTED] = another(random, actions, visits[case, -1]), COVER, False
-    if decider == size:
-        draft[ACTION] = below(random, actions)
+        specify(draft, stable.genes[gene, 0], stable.genes[gene, 1], ls1.views[way, stable.genes[gene, 0]])
+    action = other_action(legal, visits[case, -1], decider == size, random)
+    draft[MADE], draft[PROTECTED] = COVER, False
+    for written in range(actions):
+        if ls1.turned_actions[way, written] == action:
+            draft[ACTION] = written
     add_draft(stable, ls1.settings, decider, random)
+
+
+@compiled
+def other_action(legal: Array, taken: int, guessed: bool, random: Random) -> int:
+    """Most likely a legal one. It may be the one that was taken, if no rule called for that."""
+    for _ in range(4 * len(legal)):
+        action = another(random, len(legal), taken)
+        if guessed:
+            action = below(random, len(legal))
+        if legal[action]:
+            break
+    return action

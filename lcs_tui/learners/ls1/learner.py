@@ -12,6 +12,7 @@ from lcs_tui.core.readings import HALF, Readings
 from lcs_tui.core.settings import Value
 from lcs_tui.core.state import constant, require, require_within
 from lcs_tui.core.views import Column
+from lcs_tui.core.world import Symmetry
 from lcs_tui.learners.ls1.cycle import PHASES
 from lcs_tui.learners.ls1.lists import RANK, RankedLearner, new_stable
 from lcs_tui.learners.ls1.narration import Ls1Narrator
@@ -54,14 +55,19 @@ class Ls1(RankedLearner):
         vocabulary = self.vocabulary
         genes = vocabulary.tests if isinstance(vocabulary, Readings) else [(bit, bit + 1) for bit in range(self.width)]
         stable = new_stable(population, lists, min(room, LONGEST), words, genes)
+        ways = [Symmetry("", (), range(self.interface.actions)), *self.interface.symmetries]
         return Ls1State(
             Ls1Settings.filled(settings),
             Turn.new(place=-1, action=-1, weight=1.0),
             population,
             stable,
             np.zeros((lists + 2, REMEMBERED, words + 1), np.int64),
+            np.ones((lists + 2, REMEMBERED, self.interface.actions), bool),
             np.zeros(room, bool),
             constant(stable.shares == 1 / HALF, bool),
+            constant([[*way.bits, *range(len(way.bits), self.width)] for way in ways]),
+            constant([way.actions for way in ways]),
+            np.zeros((len(ways), words), np.int64),
         )
 
     def check(self, state: Ls1State, run: Run) -> None:
@@ -69,6 +75,7 @@ class Ls1(RankedLearner):
         require(state.settings.lists == len(state.stable.sizes) - 2, "number of lists")
         require_within(state.turn.place, -1, state.stable.lists.shape[1], "deciding rule")
         require_within([state.turn.action, *state.visits[..., -1].ravel()], -1, self.interface.actions, "action")
+        require_within(state.turn.way, 0, len(state.views), "symmetry")
         require_within(state.turn.steps, 0, 2**60, "number of steps")
 
     def note_edit(self, state: Ls1State) -> None:

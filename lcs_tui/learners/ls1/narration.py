@@ -46,10 +46,15 @@ class Ls1Narrator(Narrator):
     def _row_text(self, row: Array, words: bool) -> str:
         return " → ".join(self.notation.write(RuleSpec(self.notation.patterns(row[:ACTION]), int(row[ACTION])), words))
 
+    def _turned(self, now: Moment, pattern: str, way: int) -> str:
+        return "".join(pattern[bit] for bit in now.state.turned_bits[way].argsort())
+
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
-        if not isinstance(self.vocabulary, Readings):
-            return super().fits(now, rule)
         pattern, situation = rule.patterns[0], self.situation(now.run)
+        if not isinstance(self.vocabulary, Readings):
+            labels = ["condition", *["turned"] * len(self.interface.symmetries) * int(now.state.settings.symmetry)]
+            fits = (Fit.of(label, self._turned(now, pattern, way), situation) for way, label in enumerate(labels))
+            return [min(fits, key=lambda fit: len(fit.failing))]
         texts = map(self.vocabulary.describe, (pattern, situation))
         return [Fit("condition", next(texts), next(texts), [], self.vocabulary.holds(pattern, situation))]
 
@@ -103,11 +108,15 @@ class Ls1Narrator(Narrator):
             return f"No rule of {who} matches."
         chosen = now.events.of(CHOSE).last()
         told = f"The first rule of {who} to match is number {chosen['value']:.0f} of {chosen['among']:.0f}"
+        turned = ""
+        if way := now.state.turn.way:
+            action = self.vocabulary.actions[chosen.action or 0]
+            turned = f" It matches when {self.interface.symmetries[way - 1].name}, and so calls for {action}."
         if chosen.rule:
-            return f"{told}, rule {chosen.rule}: {narration.rule_text(self, now, chosen.rule, words)}."
+            return f"{told}, rule {chosen.rule}: {narration.rule_text(self, now, chosen.rule, words)}.{turned}"
         if len(now.events.of(JUDGED)):  # the next child has taken its row
-            return f"{told}."
-        return f"{told}: {self._row_text(stable.lists[entrant, int(chosen['value']) - 1], words)}."
+            return f"{told}.{turned}"
+        return f"{told}: {self._row_text(stable.lists[entrant, int(chosen['value']) - 1], words)}.{turned}"
 
     def why(self, moments: Sequence[Moment], words: bool) -> list[Line]:
         now = moments[-1]

@@ -7,6 +7,7 @@ from lcs_tui.core.learner import MOST_RULES
 from lcs_tui.core.population import Population
 from lcs_tui.core.records import Array, Record
 from lcs_tui.core.settings import setting
+from lcs_tui.core.state import Derived
 from lcs_tui.learners.ls1.lists import MOST_CASES, ListSettings, Ranked, Stable
 
 LONGEST = 2_000
@@ -26,6 +27,7 @@ class Ls1Settings(ListSettings):
     lengthening: int = setting(1, "Each generation plays this many more, to tell closer rivals apart.", 0, MOST_CASES)
     same_trials: bool = setting(True, "All lists of a generation meet the same luck, as in duplicate bridge.")
     discount: float = setting(1.0, "What a reward counts for if it comes one cycle later.", symbol="γ")
+    symmetry: bool = setting(False, "A rule also matches when turned, if the world declares that it can be.")
     thresholds: bool = setting(False, "Rules compare a world's numbers with thresholds of their own.", fixed=True)
 
 
@@ -37,6 +39,8 @@ class Ls1Rule(Ranked):
 class Turn(Record):
     place: int
     """Of the rule that decides, in the entrant's list; -1 for none."""
+    way: int
+    """The symmetry under which that rule matches; 0 if it does as written."""
     action: int
     steps: int
     score: float
@@ -51,7 +55,14 @@ class Ls1State(NamedTuple):
     stable: Stable
     visits: Array
     """For each list and case, one situation of that trial, and in the last word the action taken there."""
+    offers: Array
+    """The actions that were legal there."""
     decided: Array
     """Which places of the entrant's list have decided in this turn."""
     numbers: Array
     """The words of the situation that are readings."""
+    turned_bits: Array
+    turned_actions: Array
+    """A row for each way that a rule can lie, starting with the way that it is written."""
+    views: Derived[Array]
+    """The situation as a rule that lies each way sees it."""

@@ -133,7 +133,8 @@ class Flow(Chains):
         outputs = {}
         for rule, slot in slots.items():
             action = actions.get(rule, -1)
-            then = names[action] if action in rated else scene.write(slot)[1].removeprefix("post ")
+            named = action in rated or (action >= 0 and self.learner.interface.symmetries)
+            then = names[action] if named else scene.write(slot)[1].removeprefix("post ")
             outputs[rule] = texts.get(rule, then), brief(rated[action]) if action in rated else ""
         return outputs
 

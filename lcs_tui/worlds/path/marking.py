@@ -17,7 +17,7 @@ from lcs_tui.core.settings import Settings, Value, setting
 from lcs_tui.core.state import Derived, require, require_within
 from lcs_tui.core.views import Insight, Picture, Tile, line
 from lcs_tui.core.vocabulary import Field, Vocabulary
-from lcs_tui.core.world import Interface, Standard, World
+from lcs_tui.core.world import Interface, Standard, Symmetry, World
 from lcs_tui.worlds.common.compass import DOWN, NAMES, RIGHT
 from lcs_tui.worlds.path.branching import MOST_SQUARES
 from lcs_tui.worlds.path.makers import Maker, make_tree, new_maker
@@ -39,12 +39,16 @@ CROSS = len(NAMES)
 """The action after the eight steps."""
 FIND = REWARD / 100
 """For a new square."""
+TURNS = tuple(
+    Symmetry(name, [(bit + 2 * by) % 16 for bit in range(16)], [*((way + by) % 8 for way in range(8)), CROSS])
+    for by, name in ((2, "turned right"), (4, "turned about"), (6, "turned left"))
+)
 
 
 class MarkingSettings(Settings):
     marks: bool = setting(True, "The walker may draw crosses. Otherwise it leaves only its footprints.")
     steps: int = setting(
-        "relative",
+        "fixed",
         "Fixed steps and senses keep to the compass. Relative ones turn with the last step, so that N is ahead.",
         choices=FRAMES,
     )
@@ -119,8 +123,8 @@ def bearing(state: MarkingState, way: int) -> int:
 class Marking(World):
     title = "Path"
     settings = MarkingSettings
-    interface = Interface(Vocabulary(FIELDS, (*NAMES, "cross")), REWARD, delayed=True)
-    trials, speed = 200_000, 20
+    interface = Interface(Vocabulary(FIELDS, (*NAMES, "cross")), REWARD, delayed=True, symmetries=TURNS)
+    trials, speed = 2000, 20
 
     def __init__(self) -> None:
         self.maker = new_maker(lengths=(12, 20))
