@@ -67,7 +67,7 @@ GROUPS = {
         Command("m", "rules.post", "Post a message on the board"),
         Command("@", "rules.messages", "The messages that rules post: rename one, or silence it"),
         Command("s", "runs.settings", "Settings and presets", "settings", 9),
-        Command("A", "runs.table.show", "How a table is read: its class, its columns' kinds, its decimal mark"),
+        Command("A", "runs.table.show", "How a table is read: its target, its columns' kinds, its decimal mark"),
         Command("W", "maps.draw", "Draw a maze, path or pond, even in the middle of a run", "draw", 11),
         Command("F", "rules.freeze", "Freeze the learner, or let it learn again"),
     ),

@@ -1,3 +1,4 @@
+from lcs_tui import Experiment
 from lcs_tui.ui.screens.dialog import Choice
 
 
@@ -39,7 +40,7 @@ async def test_the_form_picks_the_class_and_only_shows_a_save(explore, write):
     async with explore(path) as user:
         await user.sees("The class is 'kind'")
         await user.press("A")
-        await user.sees("How a.csv is read", "id            ignore", "kind          class")
+        await user.sees("How a.csv is read", "id            ignore", "kind          target")
         await user.press("down", "down", "down", "c", "enter")
         await user.sees("The class is 'colour'")
         await user.explorer.engine.ask(lambda experiment: experiment.save("a.lcs"))
@@ -47,3 +48,16 @@ async def test_the_form_picks_the_class_and_only_shows_a_save(explore, write):
         await user.sees("class: colour")
         await user.press("A", "down", "space")
         await user.sees("size          number", "left out as a row id", "open the table's own file")
+
+
+async def test_a_smaller_size_is_picked_from_the_scores(explore, write):
+    rows = "".join(f"{n % 40},{n % 7},{'abcd'[n % 40 // 10]}\n" for n in range(400))
+    experiment = Experiment.open(write("bands.csv", "size,day,kind\n" + rows))
+    experiment.train()
+    experiment.save("bands.lcs")
+    async with explore("bands.lcs") as user:
+        await user.press("Z")
+        await user.sees("Score against the number of rules", "at most", "best")
+        await user.press("down", "down", "enter")
+        await user.sees(f"Rules {experiment.sizes()[1].rules}")
+        assert len(user.experiment.rules()) <= user.experiment.settings["population"] < len(experiment.rules())

@@ -9,6 +9,12 @@ def reset(random):
 def step(action):
     return None, 1 / (not broken), True
 """
+OLDEST = '''"""XCS that deletes old rules first."""
+
+
+def deletion_vote(xcs, rule):
+    return rule.numerosity * (1.0 + rule.experience)
+'''
 
 
 async def test_compaction_shows_before_and_after_and_is_undone(explore):
@@ -47,3 +53,21 @@ async def test_a_save_is_inspected_until_its_file_is_named(explore, write):
         await user.sees("step 1 · earned 1")
         await user.press("c")
         await user.sees("cycle 21")
+
+
+async def test_a_saves_learner_runs_only_once_its_file_is_named(explore, write):
+    variant = write("oldest.py", OLDEST)
+    experiment = Experiment.open("mux-6", variant.name)
+    experiment.train(20)
+    experiment.save("old.lcs")
+    async with explore("door") as user:
+        await user.press("O", "enter")
+        await user.sees("Run the save's learner?", "oldest.py")
+        await user.press("escape")
+        await user.sees("runs only if you name it")
+        assert user.experiment.setup.spec.name == "door"
+        await user.press("O", "enter")
+        await user.sees("Run the save's learner?")
+        await user.type("oldest.py")
+        await user.press("enter")
+        await user.sees("mux-6", "cycle 20")

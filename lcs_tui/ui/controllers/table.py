@@ -19,7 +19,7 @@ READING = "Reading the table"
 ADVICE = {
     "decimal": "space on the first row chooses the mark",
     "column": "make its column a category, or a number in which such cells are missing",
-    "target": "c makes another column the class",
+    "target": "c makes another column the target",
 }
 """What the form says in place of each option of the command line."""
 

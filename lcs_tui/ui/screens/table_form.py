@@ -1,4 +1,4 @@
-"""The form that shows how a table is read, and changes it: the decimal mark, the class and each column's kind."""
+"""The form that shows how a table is read, and changes it: the decimal mark, the target and each column's kind."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from lcs_tui.ui.screens.dialog import Dialog, Feedback
 from lcs_tui.worlds.classify.table.schema import MARKS, SEPARATORS
 from lcs_tui.worlds.classify.table.world import clip
 
-_STYLES = {"class": "bold", IGNORE: "dim", UNCLEAR: "bold"}
+_STYLES = {"target": "bold", IGNORE: "dim", UNCLEAR: "bold"}
 
 
 def _next(options: Sequence[str], current: str) -> str:
@@ -27,8 +27,8 @@ def _next(options: Sequence[str], current: str) -> str:
 class TableForm(Dialog[bool]):
     """The first row of its list is the decimal mark. Without `apply` it only shows."""
 
-    KEYS = "↑↓ move · space change · c class · enter apply · esc cancel"
-    BINDINGS = [Binding("space", "change", show=False), Binding("c", "make_class", show=False)]
+    KEYS = "↑↓ move · space change · c target · enter apply · esc cancel"
+    BINDINGS = [Binding("space", "change", show=False), Binding("c", "make_target", show=False)]
 
     def __init__(
         self,
@@ -48,12 +48,12 @@ class TableForm(Dialog[bool]):
         survey, choices = self._survey, self._choices
         if place:
             name = self._names[place - 1]
-            kind, about = "class" if name == (self._target) else self._kinds[name], " · ".join(survey.samples[name])
+            kind, about = "target" if name == (self._target) else self._kinds[name], " · ".join(survey.samples[name])
         else:
             mark = choices.decimal or survey.decimal
             name, kind = "decimal mark", MARKS.get(mark, mark or "none")
             about = {".": "1.250 is 1¼, and 1,250 is 1250", ",": "1,250 is 1¼, and 1.250 is 1250"}.get(mark, "")
-        label = f"{clip(name, self._width)}  ", "bold" if kind in ("class", UNCLEAR) else "" if place else "italic"
+        label = f"{clip(name, self._width)}  ", "bold" if kind in ("target", UNCLEAR) else "" if place else "italic"
         return Content.assemble(
             label, (f"{'? choose' if kind == UNCLEAR else kind:<10}", _STYLES.get(kind, "")), (about, "dim")
         )
@@ -71,7 +71,7 @@ class TableForm(Dialog[bool]):
     def on_mount(self) -> None:
         kinds = [self._survey.decimal, *self._kinds.values()]
         self.query_one(OptionList).highlighted = kinds.index(UNCLEAR) if UNCLEAR in kinds else 0
-        usual = "c makes a column the class. A change starts a new run, and the present one is kept: O lists it."
+        usual = "c makes a column the target, to be predicted. A change starts a new run; O lists this one."
         fixed = "These rules depend on this reading. To change it, open the table's own file with o."
         self.query_one(Feedback).say(self._problem or (usual if self._apply else fixed), wrong=bool(self._problem))
 
@@ -81,19 +81,19 @@ class TableForm(Dialog[bool]):
             self.query_one(OptionList).replace_option_prompt_at_index(place, self._row(place))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._apply is not None or action not in ("change", "make_class")
+        return self._apply is not None or action not in ("change", "make_target")
 
     def action_change(self) -> None:
         place, choices = self.query_one(OptionList).highlighted or 0, self._choices
         if not place:
             self._choose(replace(choices, decimal=_next(list(MARKS), choices.decimal or self._survey.decimal)), 0)
         elif (name := self._names[place - 1]) == self._target:
-            self.query_one(Feedback).say("This is the class. Press c on another column to make that the class.")
+            self.query_one(Feedback).say("This is the target. Press c on another column to predict that.")
         else:
             self._kinds[name] = _next(KINDS, self._kinds[name])
             self._choose(replace(choices, columns={**(choices.columns or {}), name: self._kinds[name]}), place)
 
-    def action_make_class(self) -> None:
+    def action_make_target(self) -> None:
         if place := self.query_one(OptionList).highlighted:
             name, before = self._names[place - 1], self._names.index(self._target) + 1 if self._target else 0
             columns = {each: kind for each, kind in (self._choices.columns or {}).items() if each != name}
