@@ -7,7 +7,7 @@ from peer import solve
 
 from lcs_tui import Experiment
 
-SEEDS = range(401, 404)
+SEEDS = range(401, 411)
 BEST = {
     "mux-11": {"pop_size": 400, "p_dontcare": 0.65, "beta": 0.35, "nu": 10},
     "mux-20": {"pop_size": 1200, "p_dontcare": 0.65, "beta": 0.35, "nu": 10, "theta_ea": 12},

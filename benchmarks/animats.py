@@ -108,7 +108,7 @@ def memory() -> None:
     for world in ("woods101", "woods102", "maze10", "comb"):
         xcs_row(world, 0.05, range(411, 421))
         xcs_row(world, 0.05, [401], settings={"history": 0})
-    xcs_row("woods7", 0.05, [401])
+    xcs_row("woods7", 0.05, range(401, 404))
 
 
 def trails() -> None:

@@ -6,7 +6,7 @@ from lcs_tui import Experiment
 
 SEEDS = range(301, 306)
 UNTIL_SOLVED = [
-    *((f"mux-{bits}", "xcs", None) for bits in (6, 11, 20, 37, 70)),
+    *((f"mux-{bits}", "xcs", None) for bits in (6, 11, 20, 37, 70, 135)),
     *((world, "xcs", "textbook") for world in ("mux-6", "mux-11", "mux-20")),
     ("woods1", "xcs", None),
     ("maze4", "xcs", None),
@@ -31,7 +31,7 @@ if __name__ == "__main__":
     print("| World | Learner | Solved | Trials | CPU seconds |\n|---|---|---|---|---|")
     for world, learner, preset in UNTIL_SOLVED:
         runs = [Experiment.open(world, learner, seed=seed, preset=preset) for seed in SEEDS]
-        solved = sum(run.train(2_000_000, until_solved=True) for run in runs)
+        solved = sum(run.train(5_000_000, until_solved=True) for run in runs)
         trials, seconds = median(run.trials for run in runs), median(run.timeline.seconds for run in runs)
         print(f"| `{world}` | `{learner}`{f', {preset}' * bool(preset)} | {solved} of 5 | {trials:,} | {seconds:.2g} |")
 

@@ -21,7 +21,7 @@ OTHERS = (
     "dnf-20",
     "dnf-100",
 )
-ROWS = [*MULTIPLEXERS, ("mux-37", {"flipped": 0.1}), *((world, {}) for world in OTHERS)]
+ROWS = [*MULTIPLEXERS, ("mux-37", {"flipped": 0.1}), *((world, {}) for world in OTHERS), ("mux-521", {"pivots": False})]
 
 
 def trained(world: str, seed: int, settings: dict) -> tuple[float, int, int, float]:
