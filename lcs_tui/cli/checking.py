@@ -15,7 +15,7 @@ def check_world(source: str) -> str:
     outline, vocabulary = Outline.from_data(spec.parameters["outline"]), spec.world.interface.vocabulary
     length = f"up to {count(outline.max_steps, 'step')}" if outline.max_steps > 1 else "one step"
     outcomes = "can turn out in different ways" if outline.noisy else "always turned out the same"
-    settings = ", ".join(f"{name}={show(value)}" for name, value in spec.advice["xcs"]["settings"].items())
+    advised = {learner: spec.advice[learner]["settings"].items() for learner in spec.learners}
     rows = [
         *(
             (sense.name, ", ".join(sense.labels) or "cut at " + ", ".join(f"{cut:.12g}" for cut in sense.cuts))
@@ -25,11 +25,16 @@ def check_world(source: str) -> str:
         ("trials", f"{length}; an action in a situation {outcomes}"),
         ("chance", f"{figure(outline.chance)} a trial; the largest reward or penalty is taken as {outline.reward:.6g}"),
         ("solved", spec.world.standard({}).text),
-        ("xcs", settings or "its usual settings"),
+        *(
+            (learner, ", ".join(f"{name}={show(value)}" for name, value in settings) or "its usual settings")
+            for learner, settings in advised.items()
+        ),
     ]
     width = max(len(name) for name, _ in rows)
     lines = [f"{outline.title} is sound: it repeats itself, and a situation is {count(vocabulary.bits, 'bit')}."]
     lines += [f"  {name:<{width}}  {text}" for name, text in rows]
+    if spec.default_learner == "ls1":
+        lines.append("It opens with ls1, which finds thresholds of its own. The cuts are for the other learners.")
     if outline.flat:
         lines.append("Every trial of random play earned the same, so there may be nothing to learn from.")
     if outline.penalties:

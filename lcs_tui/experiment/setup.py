@@ -10,7 +10,7 @@ from lcs_tui.core.errors import InputError, place, quote, unknown
 from lcs_tui.core.learner import Learner, Preset
 from lcs_tui.core.noise import NoiseSettings, NoisyVocabulary
 from lcs_tui.core.notation import RuleSpec
-from lcs_tui.core.settings import Setting, Value, parse_settings
+from lcs_tui.core.settings import Setting, Value, parse_settings, show
 from lcs_tui.core.symbols import SymbolVocabulary
 from lcs_tui.core.world import Interface, World
 from lcs_tui.formats.adoption import learner_for
@@ -176,14 +176,7 @@ class Setup:
     def again(self, seed: int, settings: Mapping[str, Value]) -> "Setup":
         """For a restart."""
         population = max(int(settings["population"]), self.copies_given)
-        setup = replace(self, seed=seed, settings={**settings, "population": population})
-        if setup.learner.settings is not self.learner.settings:
-            # Another shape of the learner starts from its own defaults, or from its own values for the preset.
-            changed = {key: it for key, it in settings.items() if it != self.defaults[key] or key in self.fixed}
-            presets = [name for name in self.presets if self.preset(name).items() <= settings.items()]
-            preset = setup.preset(presets[-1]) if presets and presets[-1] in setup.presets else {}
-            setup = replace(setup, settings=preset | {key: it for key, it in changed.items() if key in setup.declared})
-        return setup.checked()
+        return replace(self, seed=seed, settings={**settings, "population": population}).checked()
 
 
 class RuleFile(NamedTuple):
@@ -219,8 +212,12 @@ def prepare(
     wanted = setup.defaults | values | (setup.preset(preset) if preset else {}) | chosen | implied
     # The fixed settings shape the learner, and with it the defaults and presets of the others.
     setup = replace(setup, settings={key: wanted[key] for key in setup.fixed})
+    for key, value in (setup.preset(preset) if preset else {}).items():
+        if setup.fixed.get(key, value) != value and key not in chosen | setup.suggested:
+            cause = "the inherited rules need" if inherited else "another setting that you gave needs"
+            raise InputError(f"the preset {preset} has {key}={show(value)}, but {cause} {key}={show(setup.fixed[key])}")
     setup.settings.update(setup.defaults | values | (setup.preset(preset) if preset else {}))
-    with place(rules.name if rules else f"the starter rules of {spec.name}"):
+    with place(rules.name if rules else "the inherited rules" if inherited else f"the starter rules of {spec.name}"):
         setup.settings["population"] = max(int(setup.settings["population"]), setup.copies_given)
     setup.settings.update(chosen | implied)
     return setup.checked()

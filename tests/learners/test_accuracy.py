@@ -172,6 +172,28 @@ def test_a_setting_of_the_textbook_system_can_be_swept():
     assert [job.contender for job in jobs] == ["holland bid_ratio=0.1", "holland bid_ratio=0.2"]
 
 
+@pytest.mark.parametrize(
+    ("learners", "presets", "settings", "systems"),
+    [
+        (["xcs", "holland"], [None], {"mutation": [0.04]}, [None, "accuracy"]),
+        (["xcs", "holland"], [None], {"fitness": ["strength"], "mutation": [0.1, 0.2]}, [None] * 2 + ["strength"] * 2),
+        (["holland"], ["default", "textbook"], {"bid_ratio": [0.1, 0.2]}, ["accuracy", "strength", "strength"]),
+        (["holland"], ["default", "no-credit"], {"narrowing": [0.1, 0.2]}, ["accuracy", "accuracy", "strength"]),
+    ],
+)
+def test_a_sweep_never_swaps_the_system_for_another_contenders_setting(learners, presets, settings, systems):
+    jobs = Grid(partial(plan, "mux-6"), learners, presets, settings, range(1, 2)).jobs()
+    assert [job.make().setup.settings.get("fitness") for job in jobs] == systems
+
+
+def test_a_preset_is_not_overruled_in_silence():
+    with pytest.raises(InputError, match="default has fitness=accuracy, but another setting"):
+        Experiment.open("door", preset="default", settings={"bid_ratio": 0.2})
+    trained("door", 20).save("door.lcs")
+    with pytest.raises(InputError, match="textbook has fitness=strength, but the inherited rules"):
+        Experiment.open("door", donor="door.lcs", preset="textbook")
+
+
 def test_the_textbook_system_keeps_the_frogs_starter_rules():
     assert len(trained("frog", 50, fitness="strength").rules()) == 10
 

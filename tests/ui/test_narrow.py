@@ -2,6 +2,9 @@
 
 import re
 
+import pytest
+
+from lcs_tui import Experiment
 from lcs_tui.ui.screens.dialog import Choice, Picker
 from lcs_tui.ui.widgets.chart import Chart, Level, Series
 
@@ -95,6 +98,19 @@ async def test_the_status_line_names_the_preset_and_what_is_off(explore):
         await user.sees("xcs  custom  no covering/breeding  seed 1")
         user.explorer.engine.do(lambda experiment: experiment.set(**experiment.setup.preset("default")))
         await user.sees("xcs  default  seed 1")
+
+
+@pytest.mark.parametrize(
+    ("start", "preset"), [(None, "blackboard"), (None, "textbook"), (None, "no-credit"), ("textbook", "default")]
+)
+async def test_a_preset_of_the_other_system_is_the_same_in_the_form_as_in_the_command(explore, start, preset):
+    async with explore("door", preset=start) as user:
+        await user.press("s")
+        await user.type(preset)
+        await user.sees(" starts")
+        await user.press("enter")
+        await user.sees(f"holland  {preset}  ")
+        assert user.experiment.settings == Experiment.open("door", preset=preset).settings
 
 
 async def test_a_legend_with_no_row_of_its_own_stands_beside_the_grid(explore):

@@ -1,6 +1,8 @@
 import sys
 
-from lcs_tui import Experiment
+import pytest
+
+from lcs_tui import Experiment, InputError
 
 COIN = """
 senses, actions, broken = {"heads": bool}, ["keep", "turn"], False
@@ -42,6 +44,8 @@ async def test_a_save_is_inspected_until_its_file_is_named(explore, write):
     experiment = Experiment.open(write("coin.py", COIN).name)
     experiment.train(20)
     experiment.save("coin.lcs")
+    with pytest.raises(InputError, match=r"coin\.py"):
+        Experiment.open("coin.lcs").train(1)
     async with explore("coin.lcs") as user:
         await user.sees("not running", "no world to score in")
         await user.press("enter")

@@ -96,28 +96,39 @@ class Grid:
         if contenders > MOST_CONTENDERS or contenders * (self.seeds.stop - self.seeds.start) > MOST_RUNS:
             raise InputError(f"a sweep can have at most {MOST_CONTENDERS:,} combinations and {MOST_RUNS:,} runs")
 
-    def _setup(self, learner: str | None) -> Setup:
-        """The settings that are swept may call for another shape of the learner, which alone declares them."""
-        setup = self.make(learner=learner).setup
+    def _setups(self) -> list[tuple[str | None, Setup]]:
+        """Each learner under each preset that it has, in the shape that the preset and the settings give it."""
+        usual = [self.make(learner=learner).setup for learner in self.learners]
+        presets = {name for setup in usual for name in setup.presets}
+        for preset in set(self.presets) - presets - {None}:
+            raise unknown("preset", str(preset), presets)
         asked = {key: value for key, values in self.settings.items() for value in values[:1]}
-        implied = setup.learner.implied(setup.world.interface, setup.suggested | asked, None)
-        return self.make(learner=learner, settings=implied).setup if implied else setup
+
+        def shaped(preset: str | None, setup: Setup, strays: dict[str, object]) -> tuple[str | None, Setup]:
+            fixed = {key: value for key, value in asked.items() if key in setup.fixed}
+            fixed |= setup.learner.implied(setup.world.interface, strays, preset) if strays else {}
+            return preset, self.make(learner=setup.code or setup.learner_name, preset=preset, settings=fixed).setup
+
+        pairs = []
+        for setup in usual:
+            own: list[str | None] = [each for each in self.presets if each in setup.presets]
+            pairs += [shaped(preset, setup, {}) for preset in own or [None]]
+        # Only a setting that no contender has may call for another shape of a learner.
+        known = {name: each for _, setup in pairs for name, each in setup.declared.items()}
+        strays = {key: value for key, value in asked.items() if not setting_named(known, key)}
+        return [shaped(*pair, strays) for pair in pairs] if strays else pairs
 
     def _contenders(self) -> dict[str, tuple[str | None, Callable[..., Plan]]]:
         """A preset or setting applies to the learners that have it, and some learner must."""
-        setups = [self._setup(learner) for learner in self.learners]
-        declared = {name: each for setup in setups for name, each in setup.declared.items()}
+        setups = self._setups()
+        declared = {name: each for _, setup in setups for name, each in setup.declared.items()}
         for key in self.settings:
-            if not any(setting_named(setup.declared, key) for setup in setups):
+            if not any(setting_named(setup.declared, key) for _, setup in setups):
                 raise unknown("setting", key, declared)
-        presets = {name for setup in setups for name in setup.presets}
-        for preset in set(self.presets) - presets - {None}:
-            raise unknown("preset", str(preset), presets)
         contenders: dict[str, tuple[str | None, Callable[..., Plan]]] = {}
-        for setup in setups:
+        for preset, setup in setups:
             own = {key: values for key, values in self.settings.items() if setting_named(setup.declared, key)}
-            known: list[str | None] = [each for each in self.presets if each in setup.presets]
-            for preset, values in product(known or [None], product(*own.values())):
+            for values in product(*own.values()):
                 chosen = parse_settings(setup.declared, dict(zip(own, values, strict=True)))
                 varied = {setting_named(setup.declared, key) for key in own if len(own[key]) > 1}
                 words = [

@@ -27,7 +27,7 @@ IMAGINED = own_kind("imagined", "games", "children")
 
 
 class ModelSettings(Settings):
-    population: int = setting(100, "The most goals, links and playing rules.", 1, MOST_RULES)
+    population: int = setting(100, "The most goals, links and playing rules.", 1, MOST_RULES, symbol="N")
     exploration: float = setting(0.3, "The chance of a random action while it trains.")
     generalising: bool = setting(
         True, "A goal keeps the fewest marks that explain a result; when off, the whole board."

@@ -137,14 +137,14 @@ class RunsController:
             await self.begin(lambda: Plan(setup.again(seed, settings)))
 
     async def settings(self) -> None:
-        async def apply(values: dict[str, Value]) -> None:
+        async def apply(values: dict[str, Value], preset: str | None) -> None:
             if values | setup.fixed == values:
                 await self.engine.ask(lambda experiment: experiment.set(**values))
                 return
             # Rules of another shape take a new run, and have defaults of their own.
-            own = {name: value for name, value in values.items() if value != setup.defaults[name]}
-            fixed = {name: values[name] for name in setup.fixed}
-            anew.append(Plan(prepare(setup.spec, setup.learner_name, seed=setup.seed, settings=own | fixed)))
+            usual = setup.defaults | (setup.preset(preset) if preset else {})
+            own = {name: value for name, value in values.items() if value != usual[name] or name in setup.fixed}
+            anew.append(Plan(prepare(setup.spec, setup.learner_name, seed=setup.seed, preset=preset, settings=own)))
 
         self.engine.pause()
         values = await self.engine.ask(lambda experiment: experiment.settings)

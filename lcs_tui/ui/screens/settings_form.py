@@ -39,7 +39,7 @@ class SettingsForm(Dialog[bool]):
     AUTO_FOCUS = "#preset"
 
     def __init__(
-        self, setup: Setup, values: dict[str, Value], apply: Callable[[dict[str, Value]], Awaitable[object]]
+        self, setup: Setup, values: dict[str, Value], apply: Callable[[dict[str, Value], str | None], Awaitable[object]]
     ) -> None:
         super().__init__(f"Settings of {setup.learner_name} in {setup.spec.name}")
         self._setup, self._values, self._apply = setup, values, apply
@@ -64,9 +64,9 @@ class SettingsForm(Dialog[bool]):
         feedback = self.query_one(Feedback)
         if field.id == "preset":
             preset = self._setup.presets.get(field.value)
-            feedback.say(
-                preset.about if preset else "A preset fills in the form. The run carries on under the new settings."
-            )
+            anew = preset and any(preset.values.get(key, value) != value for key, value in self._setup.fixed.items())
+            usual = "A preset fills in the form."
+            feedback.say(preset.about + " This starts a new run." * bool(anew) if preset else usual)
             return
         setting = self._setup.declared[str(field.id)]
         try:
@@ -92,7 +92,7 @@ class SettingsForm(Dialog[bool]):
         try:
             if (preset := self.query_one("#preset", Input).value) and preset not in self._setup.presets:
                 self._setup.preset(preset)
-            await self._apply(parse_settings(self._setup.declared, typed))
+            await self._apply(parse_settings(self._setup.declared, typed), preset or None)
             self.finish(True)
         except InputError as error:
             self.query_one(Feedback).say(str(error), wrong=True)

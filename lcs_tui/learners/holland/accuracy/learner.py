@@ -80,11 +80,11 @@ class AccurateHolland(Holland, Hierarchical):
         }
 
     def presets(self) -> dict[str, Preset]:
-        """Both lead to the other shape, which has their values."""
-        theirs, still = Textbook(self.interface).presets(), {"covering": False, "breeding": False}
+        """All but the default lead to the other shape, which has the rest of their values."""
+        declared = self.settings.declared()
         return {
-            "blackboard": Preset(theirs["blackboard"].about, {"fitness": "strength", **still}),
-            "textbook": Preset(theirs["textbook"].about, {"fitness": "strength"}),
+            name: Preset(about, {key: value for key, value in values.items() if key in declared})
+            for name, (about, values) in Textbook(self.interface).presets().items()
         }
 
     def trials(self, usual: int, settings: Mapping[str, Value]) -> int:

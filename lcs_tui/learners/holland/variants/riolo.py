@@ -191,7 +191,11 @@ class Textbook(Holland):
         accurate = {"default": Preset("What works best here.", {"fitness": "accuracy"})}
         about = "Strength both bids and breeds, with Riolo's support and triggered chaining."
         riolo = {"textbook": Preset(about, {"support": True, "triggered_chaining": 0.02})}
-        return ({} if self.interface.answer_bits else accurate) | riolo | super().presets()
+        own = {
+            name: each._replace(values=each.values | {"fitness": "strength"})
+            for name, each in (riolo | super().presets()).items()
+        }
+        return own if self.interface.answer_bits else accurate | own
 
     def new_state(self, settings: Mapping[str, Value], room: int) -> Any:
         holland = super().new_state(settings, room)
