@@ -15,6 +15,7 @@ from screen import Terminal
 
 from lcs_tui import Experiment
 from lcs_tui.formats.library import entries
+from lcs_tui.formats.worldfiles import find_world
 from lcs_tui.learners import LEARNERS
 
 SEED = 301
@@ -78,10 +79,10 @@ def warmed(world, learner, **settings):
     return experiment
 
 
-def on_screen(save, folder):
+def on_screen(save, title, folder):
     """The cycles at which a stretch of running flat out began and ended, and the time between."""
     terminal = Terminal([str(save)], XDG_DATA_HOME=folder)
-    terminal.until("Reward · ", terminal.started)
+    terminal.until(f"{title} · ", terminal.started)
     terminal.press("+" * 9 + " ", "running")
     terminal.wait(0.3)
     first, began = terminal.cycle()
@@ -99,7 +100,7 @@ def learners(folder):
             experiment = warmed(world, learner)
             experiment.save(save)
             start, trials = experiment.cycles, experiment.trials
-            first, last, watched = on_screen(save, folder)
+            first, last, watched = on_screen(save, experiment.world.graph_title, folder)
             experiment.train(cycles=first - start)
             unwatched = timed(experiment, cycles=last - first)
             seconds, report = lcs("run", save, "--trials", max(experiment.trials - trials, 1), "--json")
@@ -147,8 +148,9 @@ def starting(folder):
     table("Cold cache", "Median", "Worst")
     waits = {}
     for entry in entries():
+        title = find_world(entry.world).world.graph_title
         terminal = Terminal([entry.world], XDG_DATA_HOME=folder, NUMBA_CACHE_DIR=f"{folder}/{entry.world}")
-        terminal.until("Reward · ", terminal.started)
+        terminal.until(f"{title} · ", terminal.started)
         terminal.press("n", "cycle 1")
         waits[entry.world] = time.perf_counter() - terminal.started
         terminal.close()

@@ -19,6 +19,7 @@ class Contents(Insight):
 
 
 class Inhabited(World):
+    graph_title = "Census"
     counted: ClassVar[str]
     """What its census counts."""
 

@@ -108,6 +108,8 @@ class Picture:
     """The squares that the agent's senses report on."""
     numbers: Array | None = None
     """A number for each square, shown in place of its glyph where squares are wide enough; NaN for none."""
+    prose: bool = False
+    """Whether a line that is too long goes on in the next row."""
 
 
 class Link(NamedTuple):

@@ -130,6 +130,7 @@ class World(ABC):
     """The cycles a second at which learning here is easiest to watch."""
     graphs: ClassVar[dict[str, dict[str, str]]] = {}
     """Graphs of its own, by title, each with the `figures` that it shows and their roles. The first opens."""
+    graph_title = "Reward"
     missing = ""
     """Why there is nothing to train or score in, where rules are open only to be inspected."""
     patience = 400_000

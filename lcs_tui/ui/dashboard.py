@@ -8,6 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 
 from lcs_tui.core.game import Game
+from lcs_tui.core.inhabited import Inhabited
 from lcs_tui.experiment.explain.narration import NOTHING_YET
 from lcs_tui.ui.engine import Engine
 from lcs_tui.ui.mode import Training, Until
@@ -30,7 +31,7 @@ ROOMY = 30
 """Rows below which the tour's card takes the key bar's place."""
 TALL, WIDE = 36, 110
 """The rows and the columns with which the left side has room for a second view, and for a third."""
-WELCOME = "Press space to watch it learn, or n to go a phase at a time."
+WELCOME = "Press space to watch it {}, or n to go a phase at a time."
 INVITATION = "{} to play X; S picks a side."
 
 
@@ -99,7 +100,7 @@ class Dashboard:
         # Starter rules are there to be read, so the board gives them some of its rows; a teacher's desk takes them all.
         left, given = rows - self.desk.rows * self.desk.display, self.snapshot.listing.given if self.snapshot else 0
         shelf, stage = min(round(left * 0.4), max(left - given - 3, 7)), 0
-        if left >= TALL:
+        if left >= TALL and (not self.snapshot or "flow" in self.snapshot.views):
             shelf, stage = round(left * 0.24), round(left * 0.41)
         elif self.board.view != "board":
             shelf = round(left * 0.6)
@@ -180,7 +181,8 @@ class Dashboard:
         elif snapshot.cycle == 0 and snapshot.sentence == NOTHING_YET and not self.card.cue:
             about = snapshot.setup.spec.about
             world = snapshot.setup.world
-            welcome = f"{about} {INVITATION.format(world.keys) if isinstance(world, Game) else WELCOME}".strip()
+            keys = WELCOME.format("run" if isinstance(world, Inhabited) else "learn")
+            welcome = f"{about} {INVITATION.format(world.keys) if isinstance(world, Game) else keys}".strip()
             self.sentence.say(welcome if self.sentence.fits(welcome) else about, "strong")
         else:
             self.sentence.say(snapshot.sentence)

@@ -1,6 +1,7 @@
 import pytest
 
 from lcs_tui import Experiment, InputError
+from lcs_tui.experiment.explain.inspection import ledger_lines
 
 THRESHOLD = """
 senses, actions, goal = {"heat": float, "lamp": bool}, ["wait", "cool"], 0.985
@@ -93,3 +94,18 @@ def test_a_threshold_is_read_as_written(write):
         experiment.predict([f"heat < {experiment.world.outline.senses[0].cuts[0]:g}, lamp"])
     with pytest.raises(InputError, match="needs a number"):
         experiment.add_rule("heat < 1.2.3 -> cool")
+
+
+def test_a_typed_rule_takes_its_rank_from_the_others():
+    experiment = Experiment.open("path-walls")
+    for text in ("anything -> N", "anything -> E", "anything -> S rank=2"):
+        experiment.add_rule(text)
+    assert {rule.action: rule["rank"] for rule in experiment.rules()} == {"E": 1, "S": 2, "N": 3}
+
+
+def test_the_ledger_of_a_bred_rule_names_no_parent():
+    experiment = Experiment.open("path-walls")
+    experiment.train(5000)
+    told = {str(each) for rule in experiment.rules() for each in ledger_lines(experiment.ledger(rule.id))}
+    assert any(each.endswith("at birth") for each in told)
+    assert not any("None" in each for each in told)

@@ -92,11 +92,11 @@ def explore(monkeypatch, trespasses):
 
     @asynccontextmanager
     async def explore(source, learner=None, size=(140, 45), offer_resume=False, warmup=None, **options):
-        app = ExplorerApp(plan(source, learner, **options), offer_resume, warmup=warmup)
+        app = ExplorerApp(run := plan(source, learner, **options), offer_resume, warmup=warmup)
         try:
             async with app.run_test(size=size, notifications=True) as pilot:
                 user = User(pilot)
-                await user.sees("Resume" if offer_resume else "Reward · ")
+                await user.sees("Resume" if offer_resume else f"{run.setup.world.graph_title} · ")
                 yield user
         finally:
             app.explorer.engine.close()

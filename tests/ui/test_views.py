@@ -247,3 +247,12 @@ async def test_the_open_view_is_exported_alone(explore):
         await user.press("enter")
         await user.sees("Wrote")
         assert Path("flow.png").read_bytes().startswith(b"\x89PNG")
+
+
+async def test_a_land_has_only_the_views_that_mean_something_there(explore):
+    async with explore("erl", settings={"learning": False, "evolution": False}) as user:
+        await user.sees("Census · genes, by share", "watch it run")
+        assert user.explorer.dashboard.snapshot.views == ["board", "crowd", "families"]
+        assert "Flow" not in user.screen
+        await user.explorer.engine.ask(lambda experiment: experiment.train(cycles=3000))
+        await user.sees("None is left")

@@ -99,7 +99,7 @@ def rule_lines(timeline: Timeline, rule: int) -> list[Line]:
 
 def _item_line(item: Item) -> Line:
     wording = next(kind.ledger for kind in KINDS.values() if kind.name == item.kind)
-    words = wording.format(item.other) if item.other or item.kind != "paid" else "paid to nobody"
+    words = wording.format(item.other) if item.other else wording.partition(", from")[0].replace("rule {}", "nobody")
     amount = ("+" if item.total >= 0 else "−") + figure(abs(item.total))
     return line(
         (f"{amount:>11}", "good" if item.total >= 0 else "bad"),

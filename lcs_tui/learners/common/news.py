@@ -31,7 +31,7 @@ class HabitatNarrator(Narrator):
         """The units of each resource that lie on each square."""
 
     def news(self, events: Events) -> list[News]:
-        births = [News(each.rule, f"is born to {each.other}", "accent") for each in events.of(BRED).all()]
+        births = [News(each.rule, f"is born to rule {each.other}", "accent") for each in events.of(BRED).all()]
         return births + [
             News(each.rule, f"{'starves' if each['starved'] else 'dies'} aged {each['age']:,.0f}", "bad")
             for each in events.of(PERISHED).all()

@@ -20,7 +20,7 @@ from lcs_tui.learners.echo.tags import DEFENCE, OFFENCE
 
 def _attack(fought: Event) -> str:
     why = f"{count(fought['unanswered'], 'letter')} unmatched, odds {fought['odds']:.0%}"
-    return f"{'eats' if fought['won'] else 'fails to catch'} {fought.other}: {why}"
+    return f"{'eats' if fought['won'] else 'misses'} rule {fought.other}: {why}"
 
 
 class EchoNarrator(HabitatNarrator):
@@ -28,7 +28,7 @@ class EchoNarrator(HabitatNarrator):
 
     def _trade(self, traded: Event) -> str:
         gave, got = (self.vocabulary.actions[int(traded[side])] for side in ("gave", "got"))
-        return f"gives {traded.other} {gave} for {got}"
+        return f"swaps {gave} for {got} with rule {traded.other}"
 
     def news(self, events: Events) -> list[News]:
         """The rarest first."""

@@ -78,7 +78,7 @@ class Erl(Habitat):
 
     def graphs(self) -> dict[str, dict[str, str]]:
         genes = dict(zip(WATCHED, ("accent", "good", "warning"), strict=True))
-        return {"share born to": genes, "population": {"creatures": "accent"}}
+        return {"genes, by share": genes, "population": {"creatures": "accent"}}
 
     def figures(self, state: ErlState) -> dict[str, float]:
         alive = int(state.population.census.rules)

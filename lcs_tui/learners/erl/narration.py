@@ -22,9 +22,9 @@ def leanings(state: ErlState, part: int) -> Array:
 
 class ErlNarrator(HabitatNarrator):
     def _meal(self, stepped: Event, judged: Event | None) -> str:
-        told = f"eats {self.vocabulary.actions[stepped.action or 0]} for {stepped['change']:+.0f}"
+        told = f"eats {self.vocabulary.actions[stepped.action or 0]} for {stepped['change']:+z.0f}"
         if judged:
-            told += f", feels {judged['reward']:+.1f}: habit {judged['before']:+.2f} → {judged['after']:+.2f}"
+            told += f", feels {judged['reward']:+z.1f}: habit {judged['before']:+z.2f} → {judged['after']:+z.2f}"
         return told
 
     def news(self, events: Events) -> list[News]:
@@ -43,13 +43,13 @@ class ErlNarrator(HabitatNarrator):
         values, instincts = (leanings(state, part).mean(axis=0) for part in (VALUES, INSTINCTS))
         habits, harmful = state.habits[slots].mean(axis=0), self._poisons(now)
         notices = [
-            Notice("means", "is now value instinct habit", role="dim"),
-            Notice("energy", f"{'':6} {values[ENERGY]:+5.1f}", role="strong"),
+            Notice("on average", "       value instinct habit", role="dim"),
+            Notice("energy", f"{'':6} {values[ENERGY]:+z5.1f}", role="strong"),
         ]
         for gene in range(BARE + 1, GENES):
-            text = f"{'poison' if gene in harmful else 'food':6} {values[gene]:+5.1f} {instincts[gene]:+8.1f}"
+            text = f"{'poison' if gene in harmful else 'food':6} {values[gene]:+z5.1f} {instincts[gene]:+z8.1f}"
             notices.append(
-                Notice(self.vocabulary.actions[gene], f"{text} {habits[gene]:+5.1f}", role=SERIES_ROLES[gene])
+                Notice(self.vocabulary.actions[gene], f"{text} {habits[gene]:+z5.1f}", role=SERIES_ROLES[gene])
             )
         return notices
 
@@ -77,7 +77,7 @@ class ErlNarrator(HabitatNarrator):
             thing = self.vocabulary.actions[most.action] if most.action else "bare ground"
             return (
                 f"{count(len(judged), 'step')} judged. By its own values, rule {most.rule} finds {thing} worth "
-                f"{most['reward']:+.1f}, so its habit goes from {most['before']:+.2f} to {most['after']:+.2f}."
+                f"{most['reward']:+z.1f}, so its habit goes from {most['before']:+z.2f} to {most['after']:+z.2f}."
             )
         else:
             told = f"{count(len(events.of(PERISHED)), 'death')} and {count(len(events.of(kinds.BRED)), 'birth')}."

@@ -14,7 +14,7 @@ from lcs_tui.core.driver import Run
 from lcs_tui.core.events import emit
 from lcs_tui.core.learner import Learner
 from lcs_tui.core.notation import RuleSpec
-from lcs_tui.core.population import BRED, COVERED, GIVEN, Population, Rule, add, find_twin
+from lcs_tui.core.population import BRED, COVERED, GIVEN, TYPED, Population, Rule, add, find_twin
 from lcs_tui.core.records import Array, Record
 from lcs_tui.core.settings import Settings, setting
 from lcs_tui.core.state import Derived, constant, require, require_within
@@ -195,8 +195,13 @@ class RankedLearner(Learner):
 
     def insert(self, state: Any, run: Run, rule: RuleSpec, origin: int) -> int:
         """With no rank stated, a file's rules keep their order, and a typed rule goes to the top."""
-        last = min(int(state.population.rules["rank"].max()) + 1, 10**6)
-        return super().insert(state, run, self._placed(rule, last if origin == GIVEN else 1), origin)
+        ranks = state.population.rules["rank"]
+        rule = self._placed(rule, min(int(ranks.max()) + 1, 10**6) if origin == GIVEN else 1)
+        slot, rank = super().insert(state, run, rule, origin), rule.numbers["rank"]
+        if origin == TYPED and rank and (ranks == rank).sum() > 1:
+            ranks[(ranks >= rank) & (ranks < 10**6)] += 1
+            ranks[slot] = rank
+        return slot
 
     def revise(self, state: Any, slot: int, rule: RuleSpec) -> None:
         super().revise(state, slot, self._placed(rule, int(state.population.rules[slot].rank) or 1))

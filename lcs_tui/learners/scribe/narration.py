@@ -150,7 +150,8 @@ class ScribeNarrator(ScribeBoard):
         population, lines = now.state.population, [narration.action_heading(self, now)]
         for pick in now.events.of(state.PICKED).all():
             deeds = [self._deed(each, now.events) for each in in_turn(now, state.REACTED, pick["turn"]).all()]
-            won = "strongest" if pick["how"] == BY_STRENGTH else odds(pick)
+            ways = {BY_STRENGTH: "strongest", BY_AUDITION: "given the turn, to audition"}
+            won = ways.get(int(pick["how"])) or odds(pick)
             lines += [line(), line((f"Turn {pick['turn'] + 1:.0f} ", "accent"), *deeds)]
             lines.append(narration.rule_line(self, now, pick.rule, words, note=won))
             for slot in np.flatnonzero((population.rules["id"] == pick.rule) & (population.rules["depth"] > 0)):

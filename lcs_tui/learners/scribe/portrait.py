@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from lcs_tui.core.events import ACTED
 from lcs_tui.core.narrator import Fit, Moment, Narrator
 from lcs_tui.core.notation import RuleSpec
 from lcs_tui.core.population import BRED, FATHER, FUSED, MOTHER, Population
@@ -25,6 +26,8 @@ class ScribePortrait(Narrator):
     notation: ScribeNotation
 
     def fits(self, now: Moment, rule: RuleSpec) -> list[Fit]:
+        if len(now.events.of(ACTED)):  # the answer is finished, and there is no turn to match in
+            return []
         work, settings = now.state.work, now.state.settings
         site, after, unless, _, response = map(self.notation.symbols, rule.patterns)
         unread, heard = now.state.tape[work.head : work.end].tolist(), self.notation.alphabet.from_word(work.heard)

@@ -155,7 +155,7 @@ class TeacherController:
 
     def _may_teach(self) -> bool:
         if not self._asking:
-            self.dialogs.tell("t makes you the teacher first")
+            self.dialogs.tell("first press t, to become the teacher")
         return bool(self._asking)
 
     async def hint(self) -> None:
@@ -175,7 +175,7 @@ class TeacherController:
             if remarks := self.engine.setup.learner.vocabulary.remarks:
                 marks = f" Or say {' or '.join(remarks)}."
             kinds = f": {self.engine.setup.learner.vocabulary.list_actions()}" * bool(choices)
-            note = f"The answer was {asking.answer}. Type the right one{kinds}.{marks}"
+            note = f"The answer was “{asking.answer}”. Type the right one{kinds}.{marks}"
             if (text := await self.dialogs.prompt("Hint", note, check, value=self._grading.hint)) is not None:
                 self._grading.hint = " ".join(text.split())
 

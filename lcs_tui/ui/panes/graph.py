@@ -8,6 +8,7 @@ from textual import events
 from textual.binding import Binding
 from textual.message import Message
 
+from lcs_tui.core.inhabited import Inhabited
 from lcs_tui.core.views import Line, figure, line
 from lcs_tui.experiment.analysis.curve import Point
 from lcs_tui.experiment.history.timeline import teacher_is_satisfied
@@ -32,8 +33,8 @@ def _series(points: list[Point], measure: str, role: str, dotted: bool = False) 
     return Series([x for x, _ in known], [y for _, y in known], role, dotted)
 
 
-def _own_series(graph: Graph, roles: dict[str, str]) -> tuple[list[Series], list[Level]]:
-    known = [each for each in [*graph.figures, (graph.trial, graph.scores.figures)] if each[0] <= graph.trial]
+def _own_series(graph: Graph, roles: dict[str, str], since: int) -> tuple[list[Series], list[Level]]:
+    known = [each for each in [*graph.figures, (graph.trial, graph.scores.figures)] if since <= each[0] <= graph.trial]
     points = {name: {trial: figures[name] for trial, figures in known if name in figures} for name in roles}
     # Some screens have no colour, so each line bears its initial.
     return [Series([*points[name]], [*points[name].values()], role, mark=name[0]) for name, role in roles.items()], []
@@ -210,7 +211,9 @@ class GraphPane(Pane):
         has_legend, has_axis = height >= (3 if own else 7), height >= 5
         if not (own or self.measure in MEASURES):
             self.measure = "score"
-        series, levels = _own_series(graph, own) if own else self._plot(graph)
+        # Before the first cycle a land is empty, and a curve from there would show a rise that never happened.
+        since = int(isinstance(snapshot.setup.world, Inhabited))
+        series, levels = _own_series(graph, own, since) if own else self._plot(graph)
         right = max(
             graph.trial, graph.points[-1].trial, *(point.trial for point in graph.ghost[-1:]), *graph.changes[-1:], 10
         )
@@ -228,4 +231,4 @@ class GraphPane(Pane):
             ]
         )
         title = self.measure if own else MEASURES[self.measure] or graph.scores.standard.unit
-        self.label(f"Reward · {title}", self._subtitle(graph, chart, own))
+        self.label(f"{snapshot.setup.world.graph_title} · {title}", self._subtitle(graph, chart, own))

@@ -9,6 +9,7 @@ from textual import events
 from textual.binding import Binding
 from textual.message import Message
 
+from lcs_tui.core.inhabited import Inhabited
 from lcs_tui.core.population import ORIGINS
 from lcs_tui.core.records import Array
 from lcs_tui.core.views import Column, Line, beside, figure, line
@@ -253,13 +254,13 @@ class RuleTable(Pane):
             ),
         ]
         if not table:
-            hint = (
-                "No rule passes the filter; esc clears it."
-                if listing.total
-                else "No rules yet. Your grades will make some."
-                if snapshot.asking
-                else "No rules yet. Press space, or a to add one."
-            )
+            hint = "No rules yet. Press space, or a to add one."
+            if listing.total:
+                hint = "No rule passes the filter; esc clears it."
+            elif snapshot.asking:
+                hint = "No rules yet. Your grades will make some."
+            elif snapshot.cycle and isinstance(snapshot.setup.world, Inhabited):
+                hint = "None is left. r restarts, and a adds one."
             lines.append(line((f" {hint}", "dim")))
         if strip:
             lines += [line()] * (self.size.height - strip - len(lines)) + self._gallery(listing, rows)

@@ -13,6 +13,7 @@ from lcs_tui.core.records import Array
 from lcs_tui.core.views import Cell, Line, Picture, Tile, line
 from lcs_tui.ui.panes.pane import Pane
 from lcs_tui.ui.snapshot import Snapshot
+from lcs_tui.ui.widgets.canvas import wrap
 from lcs_tui.ui.widgets.cells import Layout
 from lcs_tui.ui.widgets.chart import brief
 from lcs_tui.ui.widgets.sprites import sprite
@@ -166,6 +167,8 @@ class WorldPane(Pane):
             picture.caption,
         )
         lines, self._in_view = picture.lines, (range(0), range(0))
+        if picture.prose:
+            lines = [row for each in lines for row in wrap(each, max(self.size.width, 8))]
         self._board = _layout(picture.cells, self.size.width, self.size.height - 1) if picture.cells else None
         if self._board:
             whole = len(lines) <= self.size.height - self._board.rows

@@ -12,6 +12,7 @@ from lcs_tui.ui.widgets.canvas import fit
 
 class Board(View):
     title = "Bulletin board"
+    of_choices = False
     about = (
         "What the learner has before it in this cycle. On the left is where each entry came from, "
         "and on the right which rules it concerns."

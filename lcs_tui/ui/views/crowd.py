@@ -18,6 +18,7 @@ LARGE = 48
 
 class Crowd(View):
     title = "Crowd"
+    of_choices = False
     about = (
         "A dot for each rule: the further right, the more of its condition is #, and the higher, the fitter. "
         "Large dots are the leading rules. Click one to choose it."

@@ -21,6 +21,7 @@ FEED = 27
 
 class Families(View):
     title = "Families"
+    of_choices = False
     about = (
         "A family is a rule without parents, such as a covered one, and its descendants through their mothers. "
         "Above is each family's share over time; below, the chosen rule's ancestors, and births and deaths."

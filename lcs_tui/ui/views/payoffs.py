@@ -41,7 +41,8 @@ class Map(View):
     @classmethod
     def fits(cls, timeline: Timeline) -> bool:
         world = timeline.world
-        return not (world.interface.answer_bits or world.missing or world.interface.actions > 1000)
+        unfit = world.interface.answer_bits or world.missing or world.interface.actions > 1000
+        return super().fits(timeline) and not unfit
 
     def _situations(self) -> tuple[Array, list[str]]:
         """Those of the world's squares, or else those that random play meets."""

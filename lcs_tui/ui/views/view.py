@@ -13,6 +13,7 @@ import numpy as np
 from rich.cells import cell_len
 
 from lcs_tui.core.events import Events
+from lcs_tui.core.inhabited import Inhabited
 from lcs_tui.core.narrator import Moment
 from lcs_tui.core.notation import RuleSpec
 from lcs_tui.core.population import living
@@ -130,6 +131,8 @@ class View(ABC):
     about: ClassVar[str]
     follower: Follower | None = None
     """The replay that its last page drew on."""
+    of_choices = True
+    """Whether it shows how rules choose an action, which creatures and broadcast strings do not."""
 
     def __init__(self, timeline: Timeline) -> None:
         self.timeline, self.learner = timeline, timeline.learner
@@ -137,7 +140,7 @@ class View(ABC):
 
     @classmethod
     def fits(cls, timeline: Timeline) -> bool:
-        return True
+        return not (cls.of_choices and isinstance(timeline.world, Inhabited))
 
     @abstractmethod
     def draw(self, scene: Scene, width: int, height: int) -> Page: ...

@@ -97,7 +97,7 @@ class Land(Inhabited):
         letters = len(ascii_letters)
         tiles[life.squares] = len(SERIES_ROLES) + life.actions * letters + (life.families - 1) % letters
         heat = np.minimum(life.stocks.sum(axis=1) / 16, 1).reshape(self.side, -1)
-        caption = f"{len(life.squares)} alive · {count(len(set(life.families)), 'lineage')}"
+        caption = f"{len(life.squares)} settled · {count(len(set(life.families)), 'lineage')}"
         key = line(("letter: lineage" + "  colour: diet  bold: hunter" * bool(life.actions.any()), "dim"))
         return Picture(caption, [key], tiles.reshape(self.side, -1), TILES, (self.side // 2, self.side // 2), heat)
 

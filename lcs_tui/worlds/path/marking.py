@@ -18,7 +18,7 @@ from lcs_tui.core.state import Derived, require, require_within
 from lcs_tui.core.views import Insight, Picture, Tile, line
 from lcs_tui.core.vocabulary import Field, Vocabulary
 from lcs_tui.core.world import Interface, Standard, Symmetry, World
-from lcs_tui.worlds.common.compass import DOWN, NAMES, RIGHT
+from lcs_tui.worlds.common.compass import ARROWS, DOWN, NAMES, RIGHT
 from lcs_tui.worlds.path.branching import MOST_SQUARES
 from lcs_tui.worlds.path.makers import Maker, make_tree, new_maker
 from lcs_tui.worlds.path.path_map import SIDE
@@ -33,6 +33,7 @@ TILES = (
     Tile("×", "bad", "crossed"),
     Tile("⚑", "food", "finish"),
     Tile("☻", "agent"),
+    *(Tile(arrow, "agent") for arrow in ARROWS),
 )
 FIELDS = tuple(Field(f"{way} ", {f"{code:02b}": name for code, name in enumerate(SQUARES)}) for way in NAMES)
 CROSS = len(NAMES)
@@ -148,9 +149,9 @@ class Marking(World):
     def picture(self, state: MarkingState, insight: Insight) -> Picture:
         ramble, tiles = state.ramble, state.board.copy()
         tiles[ramble.finish_row, ramble.finish_column] = FINISH
-        tiles[ramble.row, ramble.column] = WALKER
-        caption = f"step {ramble.steps} of {state.settings.allowance * ramble.squares}"
         turning = state.settings.steps == RELATIVE
+        tiles[ramble.row, ramble.column] = WALKER + 1 + ramble.facing if turning else WALKER
+        caption = f"step {ramble.steps} of {state.settings.allowance * ramble.squares}"
         notes = [line((f"steps turn with the walker: N is {NAMES[ramble.facing]}", "dim"))] if turning else []
         return Picture(caption, notes, tiles[1:-1, 1:-1], TILES, (int(ramble.row) - 1, int(ramble.column) - 1))
 

@@ -59,7 +59,9 @@ class Soup(Inhabited):
             for (text, acts), copies in kinds[:ROWS]
             for many in [f" ×{copies}" if copies > 1 else ""]
         ]
-        return Picture(f"{count(len(_strings(insight)), 'string')} · {len(kinds)} different", lines, height=ROWS)
+        return Picture(
+            f"{count(len(_strings(insight)), 'string')} · {len(kinds)} different", lines, height=ROWS, prose=True
+        )
 
     def outcome(self, state: SoupState, action: int) -> str:
         return "Nothing is asked. In the next cycle, the units read the strings that are here now"

@@ -188,7 +188,10 @@ class Talk(SymbolWorld):
             *(self.graded(row, *self._sentence(row)) for row in self.earlier(state.attempts)),
         ]
         return Picture(
-            f"{count(len(self.alphabet.symbols), 'word')}, {count(len(self.prompts), 'prompt')}", lines, height=10
+            f"{count(len(self.alphabet.symbols), 'word')}, {count(len(self.prompts), 'prompt')}",
+            lines,
+            height=10,
+            prose=True,
         )
 
     def outcome(self, state: TalkState, action: int) -> str:
