@@ -111,7 +111,6 @@ class Job:
         if self.keep is not None and self.keep < 1:
             raise InputError(f"--keep must be at least 1, not {self.keep}")
         if self.figure:
-            # Importing sweeps would add a twentieth to every start.
             check_figure(self.figure)
             check_replaceable_figure(self.figure)
         elif self.show:

@@ -208,8 +208,6 @@ class Experiment:
                 raise InputError(f"{name} must be a whole number from 0 to {FOR_EVER // 2:.0e}, not {amount}")
         if trials is None and cycles is None:
             trials = self.setup.trials
-        if self.world.missing and not self.machine.taught and (trials or cycles):
-            raise WorldError(self.world.missing)
         if self.playing.is_seated and trials != 0 and len(self.timeline.history.journal) == self.machine.changes:
             self.leave()
         limits = Limits(

@@ -26,7 +26,7 @@ async def test_every_pane_draws_and_watching_changes_nothing(explore, pair):
 
 async def test_a_lecturer_builds_a_blackboard_example(explore):
     async with explore("door") as user:
-        await user.press("s", "space", "space")
+        await user.press("s", "space", "space", "space")
         await user.sees("For worked examples")
         await user.press("enter")
         for condition, action in [('"bell"', "post go"), ("go", "approach"), ("did approach", "open")]:

@@ -199,11 +199,11 @@ async def test_columns_and_phases_explain_themselves(explore):
         await user.press("n", "n", "n", "H")
         await user.sees("One rule speaks for each action")
         await user.press(*["right"] * 9)
-        await user.sees("The payoff that it has")
+        await user.sees("The payoff that it expects")
         await user.press("right")
         await user.sees("How far its payoffs", "no room")
         await user.press("escape")
-        for word, row, told in (("strength", 2, "The payoff that it has"), ("breed", 0, "brings a child")):
+        for word, row, told in (("strength", 2, "The payoff that it expects"), ("breed", 0, "brings a child")):
             x = user.screen.splitlines()[row].index(word)
             await user.pilot.hover(offset=(x, row))
             assert told in str(user.app.get_widget_at(x, row)[0].tooltip)
