@@ -9,7 +9,8 @@ from lcs_tui.ui.commands import COMMANDS
 
 async def test_every_pane_draws_and_watching_changes_nothing(explore, pair):
     async with explore(*pair, size=(80, 24)) as user:
-        await user.sees("Rules", "Bulletin board", user.experiment.world.title, "cycle 0", "paused")
+        world = user.experiment.world
+        await user.sees("Rules", "Bulletin board", world.title, world.graph_title, "cycle 0", "paused")
         await user.rush("n", "n", "down", "v", "g", "c", "space")
         await user.sees("running")
         while user.experiment.cycles < 5:
