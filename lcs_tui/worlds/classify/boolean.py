@@ -214,8 +214,18 @@ class Multiplexer(BooleanWorld):
         self.address = SIZES[size]
         super().__init__("Multiplexer", size, seed)
         self.terms = [_ones(range(self.address))]
-        usual = {3: 2_000, 6: 5_000, 11: 20_000, 20: 60_000, 37: 400_000, 70: 1_500_000, 135: 5_000_000, 264: 600_000}
-        self.trials = usual.get(size, 1_500_000 if size == 521 else 100_000)
+        usual = {
+            3: 2_000,
+            6: 5_000,
+            11: 20_000,
+            20: 60_000,
+            37: 400_000,
+            70: 1_500_000,
+            135: 5_000_000,
+            264: 600_000,
+            521: 1_500_000,
+        }
+        self.trials = usual.get(size, 100_000)
 
     def name(self, place: int) -> str:
         return f"a{place}" if place < self.address else f"d{place - self.address}"
