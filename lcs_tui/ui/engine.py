@@ -108,6 +108,13 @@ class Engine:
     def pause(self) -> None:
         self.mode = Paused()
 
+    def cancel(self) -> bool:
+        """Asks the job under way to stop. True if it shows progress: most jobs are over before anyone knows of them."""
+        if not self.busy:
+            return False
+        self.cancelled = True
+        return self.share is not None
+
     def switch(self, mode: Mode) -> None:
         self.mode = mode
         self.wake()
@@ -241,17 +248,24 @@ class Engine:
                 job, future, label = self._jobs.get(timeout=wait) if wait else self._jobs.get_nowait()
             except Empty:
                 return
-            self.busy, self.share, self.cancelled, wait = (label, time.monotonic()), None, False, 0.0
             if future.set_running_or_notify_cancel():
                 try:
-                    future.set_result(self._do(job))
+                    future.set_result(self._do_as_busy(job, label))
                 except Exception as error:
                     future.set_exception(error)
-            self.busy, self._stale = None, True
+            self._stale, wait = True, 0.0
             if self.ready:
                 self._own.viewer.awaited = True
             if self.ready and time.monotonic() - self._shown > FRAME:
                 self._show()
+
+    def _do_as_busy(self, job: Job[T], label: str) -> T:
+        """The engine is free again before the screen hears the result, so that the next key cancels nothing."""
+        self.share, self.cancelled, self.busy = None, False, (label, time.monotonic())
+        try:
+            return self._do(job)
+        finally:
+            self.busy = None
 
     def _do(self, job: Callable[[Any], T]) -> T:
         """Until the first run has opened, a job is given None."""

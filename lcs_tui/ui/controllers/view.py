@@ -69,9 +69,9 @@ class ViewController:
 
     def escape(self) -> None:
         """Leaves whatever the user is in: a long job, training, the zoom, a filter, the chosen rule."""
-        if self.engine.busy:
-            self.engine.cancelled = True
-        elif isinstance(self.engine.mode, Training):
+        if self.engine.cancel():
+            return
+        if isinstance(self.engine.mode, Training):
             self.engine.switch(Paused())
         elif self.dashboard.zoomed:
             self.dashboard.zoom()
