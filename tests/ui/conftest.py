@@ -64,6 +64,9 @@ class User:
                     await self.pilot.pause(0.02)
         except TimeoutError:
             pytest.fail(f"{texts} not on the screen:\n{self.screen}")
+        # Text can be read here before the layout that goes with it, which a terminal never shows.
+        for _ in range(2):
+            await self.pilot.pause(0)
 
 
 @pytest.fixture
