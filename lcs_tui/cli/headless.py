@@ -70,8 +70,10 @@ def _summary(report: dict[str, Any], experiment: Experiment) -> str:
         verdict = f"no score: {experiment.world.missing}"
     elif math.isinf(standard.goal):
         verdict = standard.text
+    preset, off = experiment.setup.preset_of(report["settings"]), experiment.setup.switched_off(report["settings"])
+    running = [report["world"], report["learner"], f"seed {report['seed']}", "" if preset == "default" else preset, off]
     return (
-        f"{report['world']} · {report['learner']} · seed {report['seed']}\n{about}"
+        f"{' · '.join(filter(None, running))}\n{about}"
         f"{count(report['trials'], 'trial')}, {count(report['cycles'], 'cycle')}, {count(report['rules'], 'rule')}, "
         f"{report['seconds']:.2f} s {'frozen, learning nothing' if frozen else 'learning'}\n"
         f"{score}{figures}{verdict}"

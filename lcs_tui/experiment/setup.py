@@ -128,6 +128,18 @@ class Setup:
         usual = {key: self.defaults[key] for key in self.learner.settings.declared() if key not in self.fixed}
         return usual | self.presets[name].values
 
+    def preset_of(self, settings: Mapping[str, Value]) -> str:
+        """A population that was only raised to hold the given rules does not make the settings the user's own."""
+        for name in self.presets:
+            differ = {key for key, value in self.preset(name).items() if settings[key] != value}
+            if not differ or (differ == {"population"} and settings["population"] == self.copies_given):
+                return name
+        return "custom"
+
+    def switched_off(self, settings: Mapping[str, Value]) -> str:
+        off = "/".join(name for name in self.learner.mechanisms if not settings.get(name, True))
+        return off and f"no {off}"
+
     def check_size(self, population: int) -> None:
         if population * self.learner.width > MOST_POSITIONS:
             most = MOST_POSITIONS // self.learner.width

@@ -46,6 +46,14 @@ def test_help_and_list_do_not_import_the_engine():
     assert subprocess.run([sys.executable, "-c", program], check=False, capture_output=True).returncode == 0
 
 
+@pytest.mark.parametrize(
+    ("options", "running"),
+    [("", ""), ("--preset textbook", " · textbook"), ("--set breeding=off", " · custom · no breeding")],
+)
+def test_run_names_the_preset_and_what_is_off(lcs, options, running):
+    assert lcs(f"run mux-6 --trials 0 {options}").startswith(f"mux-6 · xcs · seed 1{running}\n")
+
+
 def test_run_reports_what_the_api_does(lcs):
     report = json.loads(lcs("run mux-6 --json --seed 4 --trials 300 --preset textbook --set beta=0.1"))
     experiment = Experiment.open("mux-6", seed=4, preset="textbook", settings={"beta": 0.1})

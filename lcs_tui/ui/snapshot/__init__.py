@@ -7,7 +7,6 @@ from lcs_tui.core.events import ACTED
 from lcs_tui.core.game import MATCH
 from lcs_tui.core.narrator import Moment
 from lcs_tui.core.records import Array
-from lcs_tui.core.settings import Value
 from lcs_tui.core.teacher import MODES
 from lcs_tui.core.ternary import matching_rows
 from lcs_tui.core.views import Picture, figure, line
@@ -90,15 +89,6 @@ class Snapshot:
     """The squares on which the selected rule matches."""
     graph: Graph
     asking: Asking | None
-
-
-def _preset(setup: Setup, settings: dict[str, Value]) -> str:
-    """A population that was only raised to hold the given rules does not make the settings the user's own."""
-    for name in setup.presets:
-        differ = {key for key, value in setup.preset(name).items() if settings[key] != value}
-        if not differ or (differ == {"population"} and settings["population"] == setup.copies_given):
-            return name
-    return "custom"
 
 
 def _prompt(experiment: Experiment) -> str:
@@ -207,12 +197,11 @@ def take_snapshot(
     viewer: Viewer | None = None,
 ) -> Snapshot:
     """`by_phase` says that the user is following single phases, rather than whole cycles."""
-    (now, last), learner, clock = experiment.timeline.now(), experiment.learner, experiment.machine.clock
+    (now, last), clock = experiment.timeline.now(), experiment.machine.clock
     settings, hurried, viewer = experiment.settings, running and not by_phase, viewer or Viewer(experiment.timeline)
     listing = list_rules(experiment.timeline, view.order, view.words, hurried)
     cursor = view.selected or next(iter(listing.rules["id"][:1].tolist()), None)
     scene = Scene(experiment.timeline, now, last, view.words, cursor, bool(view.selected), by_phase, hurried)
-    off = "/".join(name for name in learner.mechanisms if not settings.get(name, True))
     mid_trial = clock.steps > 0 and not (clock.phase == 0 and now.run.port.signals.ended)
     record, changes = (
         experiment.timeline.record,
@@ -225,8 +214,8 @@ def take_snapshot(
         experiment.phase,
         by_phase,
         bool(clock.frozen),
-        _preset(experiment.setup, settings),
-        off and f"no {off}",
+        experiment.setup.preset_of(settings),
+        experiment.setup.switched_off(settings),
         _sentence(experiment, view, running, by_phase),
         view.words,
         listing,
