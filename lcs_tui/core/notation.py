@@ -54,6 +54,10 @@ class Notation:
     def pattern_text(self, pattern: str, words: bool) -> str:
         return self.vocabulary.describe(pattern) if words else pattern
 
+    def letter_by_letter(self, pattern: str) -> str:
+        """One character for each position, so that a child's pattern lines up under its parents'."""
+        return pattern
+
     def action_name(self, event: Event) -> str:
         return self.vocabulary.actions[event.action or 0]
 

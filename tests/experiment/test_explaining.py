@@ -69,6 +69,8 @@ def test_a_pedigree_marks_just_the_crossover_and_the_mutations():
                 lines = [str(line) for line in rule_lines(experiment.timeline, born.rule)]
                 at = next(place for place, line in enumerate(lines) if line.startswith("this rule"))
                 mother, father, child, marks = (line[10:] for line in lines[at - 2 : at + 2])
+                if lines[at - 1].startswith("parent"):
+                    mother = father
                 marks = marks if lines[at + 1].startswith(" ") else " " * 11
                 assert all(
                     c == {" ": m, "─": f, "^": c}[mark]
@@ -77,6 +79,19 @@ def test_a_pedigree_marks_just_the_crossover_and_the_mutations():
                 assert marks.count("^") + any("action mutated" in line for line in lines) == born["mutations"]
                 checked += 1
     assert checked > 20
+
+
+def test_a_creatures_pedigree_is_in_letters_and_tells_inheritance_from_mutation():
+    experiment = Experiment.open("echo", settings={"mutation": 0})
+    experiment.train(cycles=400)
+    pages = ["\n".join(map(str, rule_lines(experiment.timeline, rule.id))) for rule in experiment.rules()]
+    alone = [page for page in pages if "\nparent rule" in page]
+    assert any("\n          ────────\n" in page for page in pages)
+    assert not any("^" in page.replace("^ mutated", "") for page in pages)
+    assert alone
+    assert not any("father" in page or "─" in page for page in alone)
+    assert any("this rule ggg#####" in page for page in pages)
+    assert not any("→ nothing" in page for page in pages)
 
 
 def test_every_ledger_adds_up(pair):

@@ -1,12 +1,13 @@
 """One rule in full: what it says, where it came from, whether it matches, and its accounts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from lcs_tui.core.events import KINDS
 from lcs_tui.core.learner import Learner
 from lcs_tui.core.narrator import Fit
-from lcs_tui.core.population import BRED, CROSSED, FATHER, MOTHER, ORIGINS, Population
+from lcs_tui.core.population import BRED, ORIGINS, Population
 from lcs_tui.core.views import Line, count, figure, line
+from lcs_tui.experiment.explain.inheritance import inheritance
 from lcs_tui.experiment.explain.ledger import Item, Ledger
 from lcs_tui.experiment.history.journal import find_slot
 from lcs_tui.experiment.history.timeline import Timeline
@@ -24,7 +25,7 @@ _ORIGIN_WORDS = {
 }
 
 
-def _marked(label: str, pattern: str, marks: dict[int, tuple[str, str]]) -> list[Line]:
+def _marked(label: str, pattern: Sequence[str], marks: dict[int, tuple[str, str]]) -> list[Line]:
     """A pattern with some positions coloured, and under them a glyph each."""
     cells = [(symbol, marks[place][1] if place in marks else "plain") for place, symbol in enumerate(pattern)]
     under = [marks.get(place, (" ", "plain")) for place in range(len(pattern))]
@@ -45,32 +46,24 @@ def fit_lines(fits: list[Fit]) -> list[Line]:
 
 def _pedigree(learner: Learner, population: Population, slot: int) -> list[Line]:
     birth, rule = population.births[slot], learner.read(population, slot)
-    mother, father, crossed = (
-        learner.notation.patterns(population.pedigrees[slot, row]) for row in (MOTHER, FATHER, CROSSED)
-    )
-    lines = [
-        line(f"{role} ", (f"rule {parent}", "strong"), rule=int(parent))
-        for role, parent in (("mother", birth.mother), ("father", birth.father))
-    ]
-    for part, (name, span) in enumerate(
-        zip(learner.notation.part_names, learner.notation.shown(rule.patterns), strict=True)
-    ):
-        child, hers, his, swapped = (patterns[part][span] for patterns in (rule.patterns, mother, father, crossed))
-        marks = {place: ("─", "accent") for place, symbol in enumerate(swapped) if symbol != "#"}
-        marks |= {
-            place: ("^", "warning")
-            for place, symbol in enumerate(child)
-            if symbol != (his if place in marks else hers)[place]
-        }
-        if child:
-            lines += [line((name, "strong"))] * (len(learner.notation.part_names) > 1)
-            lines += _marked("mother", hers, {}) + _marked("father", his, {}) + _marked("this rule", child, marks)
+    alone = birth.mother == birth.father
+    parents = {"parent": birth.mother} if alone else {"mother": birth.mother, "father": birth.father}
+    lines = [line(f"{role} ", (f"rule {parent}", "strong"), rule=int(parent)) for role, parent in parents.items()]
+    for name, genes in inheritance(learner.notation, population, slot):
+        hers, his, child, _ = zip(*genes, strict=True)
+        marks = {place: ("─", "accent") for place, gene in enumerate(genes) if gene.crossed}
+        marks |= {place: ("^", "warning") for place, gene in enumerate(genes) if gene.mutated}
+        lines += [line((name, "strong"))] * (len(learner.notation.part_names) > 1)
+        for role, pattern in zip(parents, (hers, his), strict=False):
+            lines += _marked(role, pattern, {})
+        lines += _marked("this rule", child, marks)
     if rule.action != birth.mother_action:
         actions = learner.vocabulary.actions
         lines.append(
             line(("^ ", "warning"), f"action mutated from {actions[birth.mother_action]} to {actions[rule.action]}")
         )
-    return [*lines, line(("─", "accent"), (" crossed from the father  ", "dim"), ("^", "warning"), (" mutated", "dim"))]
+    crossing = [] if alone else [("─", "accent"), (" crossed from the father  ", "dim")]
+    return [*lines, line(*crossing, ("^", "warning"), (" mutated", "dim"))]
 
 
 def rule_lines(timeline: Timeline, rule: int) -> list[Line]:

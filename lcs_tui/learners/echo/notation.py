@@ -26,8 +26,11 @@ class EchoNotation(Notation):
     def _letters(self) -> str:
         return "#" + "".join(resource[0] for resource in self.vocabulary.actions[1:])
 
+    def letter_by_letter(self, pattern: str) -> str:
+        return pattern.translate(str.maketrans(DIGITS, self._letters))
+
     def in_letters(self, pattern: str) -> str:
-        return pattern.rstrip("#").translate(str.maketrans(DIGITS, self._letters))
+        return self.letter_by_letter(pattern.rstrip("#"))
 
     def syntax(self) -> str:
         return (
@@ -57,18 +60,19 @@ class EchoNotation(Notation):
         return RuleSpec(patterns, self.vocabulary.parse_action(re.sub(r"(?i)^\s*gathers?\b", "", action)))
 
     def write(self, rule: RuleSpec, words: bool) -> tuple[str, str]:
-        diet = self.vocabulary.actions[rule.action]
+        diet = "hunts" if rule.action == HUNTER else self.vocabulary.actions[rule.action]
         if not words:
             return " ".join(pattern.rstrip("#").ljust(SHOWN, "#") for pattern in rule.patterns), diet
         tags = zip(TAGS, map(self.in_letters, rule.patterns), strict=True)
         named = ", ".join(f"{name} {tag}" for name, tag in tags if tag)
-        return named or ANYTHING, "hunts" if rule.action == HUNTER else f"gathers {diet}"
+        return named or ANYTHING, diet if rule.action == HUNTER else f"gathers {diet}"
 
     def patterns(self, genome: Array) -> tuple[str, ...]:
         both = (
             zip(tag[:LONGEST], tag[LONGEST:], strict=True) for tag in genome_text(genome, len(genome) // 2, 2 * LONGEST)
         )
-        return tuple("".join(_DIGIT.get(low + high, "#") for low, high in tag) for tag in both)
+        # A high bit of 0 says nothing. Only a mask, such as that of a crossover, has one.
+        return tuple("".join(_DIGIT.get(low + high, low) for low, high in tag) for tag in both)
 
     def genome(self, rule: RuleSpec) -> Array:
         return to_genome(["".join(_BITS[digit][half] for half in (0, 1) for digit in tag) for tag in rule.patterns], 1)

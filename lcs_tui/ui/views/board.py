@@ -5,7 +5,7 @@ import re
 from rich.cells import cell_len
 
 from lcs_tui.core.events import BRED
-from lcs_tui.core.population import CROSSED, FATHER, MOTHER
+from lcs_tui.experiment.explain.inheritance import inheritance
 from lcs_tui.ui.views.view import Page, Part, Scene, View, cut
 from lcs_tui.ui.widgets.canvas import fit
 
@@ -43,17 +43,15 @@ class Board(View):
 
 def _genes(scene: Scene, slot: int) -> list[list[Part]]:
     """Rows for the mother, the father, the child, and the marks beneath it."""
-    notation, population = scene.timeline.learner.notation, scene.now.state.population
-    child, rows = scene.read(slot), list[list[Part]]([[], [], [], []])
-    family = [notation.patterns(population.pedigrees[slot, row]) for row in (MOTHER, FATHER, CROSSED)]
-    for part, span in enumerate(notation.shown(child.patterns)):
-        for hers, his, swapped, own in zip(*(each[part][span] for each in (*family, child.patterns)), strict=True):
-            given, role, mark = (hers, "accent", " ") if swapped == "#" else (his, "good", "─")
-            rows[0].append((hers, "accent" if swapped == "#" else "ghost"))
-            rows[1].append((his, "ghost" if swapped == "#" else "good"))
-            rows[2].append((own, role if own == given else "winning"))
-            rows[3].append((mark, role) if own == given else ("^", "winning"))
-        for row in rows if child.patterns[part][span] else ():
+    rows: list[list[Part]] = [[], [], [], []]
+    for _, genes in inheritance(scene.timeline.learner.notation, scene.now.state.population, slot):
+        for gene in genes:
+            role, mark = ("good", "─") if gene.crossed else ("accent", " ")
+            rows[0].append((gene.mother, "ghost" if gene.crossed else role))
+            rows[1].append((gene.father, role if gene.crossed else "ghost"))
+            rows[2].append((gene.child, "winning" if gene.mutated else role))
+            rows[3].append(("^", "winning") if gene.mutated else (mark, role))
+        for row in rows:
             row.append((" ", "plain"))
     return rows
 
