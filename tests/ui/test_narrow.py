@@ -47,6 +47,12 @@ async def test_a_graph_of_several_lines_has_a_legend_and_a_whole_caption(explore
         assert re.search(r" g \d+  w \d+  s \d+  f \d+ ─", user.screen)
 
 
+async def test_erl_keeps_its_whole_legend_and_its_resources_need_no_colour(explore):
+    async with explore("erl", size=SMALL) as user:
+        await user.explorer.engine.ask(lambda run: run.train(1))
+        await user.sees("l energy  s grass  a salt", "∴", "•", "~", '"')
+
+
 async def test_the_desk_shows_a_long_answer_whole(explore):
     async with explore("talk", size=SMALL, seed=13) as user:
         await user.press("t")

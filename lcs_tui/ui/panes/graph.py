@@ -143,7 +143,8 @@ class GraphPane(Pane):
     def _legend(self, chart: Chart, graph: Graph, own: dict[str, str] | None) -> Line:
         """Closed up where the pane is narrow, with as many entries as fit whole."""
         if own:
-            entries = [(f"{name[0]} {name}", role) for name, role in own.items()]
+            tight = sum(len(name) + 3 for name in own) > self.size.width + 1
+            entries = [(f"{name[0]} {name.split()[-1] if tight else name}", role) for name, role in own.items()]
         else:
             entries = [("━ score", "accent"), ("⋯ training", "training")] * (self.measure == "score")
             entries += [(f"━ {name}", "bad") for name in graph.references] + [("━ before", "ghost")] * bool(graph.ghost)

@@ -19,9 +19,11 @@ from lcs_tui.core.vocabulary import Field, Vocabulary
 from lcs_tui.core.world import Interface
 
 RESOURCES = ("nothing", "grass", "water", "salt", "fruit")
+GLYPHS = '·"~∴•'
 SQUARE_BITS, LARGEST_SIDE = 3, 32
 TILES = (
-    *(Tile("·", role if kind else "floor", RESOURCES[kind] * bool(kind)) for kind, role in enumerate(SERIES_ROLES)),
+    Tile(GLYPHS[0], "floor"),
+    *map(Tile, GLYPHS[1:], SERIES_ROLES[1:], RESOURCES[1:]),
     *(Tile(letter, role) for role in SERIES_ROLES for letter in ascii_letters.swapcase()),
 )
 
